@@ -1,0 +1,122 @@
+"""Run a learner's code so that its failures become messages that point to their line."""
+
+import reprlib
+import sys
+import time
+import traceback
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+from course_lib.inputs import Array, LogDensity
+
+PATIENCE = 10.0  # seconds; the course's tasks take a hundredth of this
+_NOT_THEIRS = (str(Path(__file__).parent), sys.prefix, sys.base_prefix, "<frozen", "numpy/")
+
+
+class Mistake(Exception):
+    """Something in the learner's answer, worded so that they can act on it."""
+
+
+class NotAttempted(Mistake):
+    """The answer is still the blank that the exercise came with."""
+
+
+class _Endless(BaseException):
+    """Not an Exception, so that a learner's `except Exception` cannot swallow it."""
+
+
+def _where(error: BaseException) -> str:
+    frames = traceback.extract_tb(error.__traceback__)
+    theirs = [f for f in frames if not f.filename.startswith(_NOT_THEIRS)]
+    if not theirs:
+        return ""
+    frame = theirs[-1]
+    return f" at line {frame.lineno} in {frame.name}" + (f": `{frame.line}`" if frame.line else "")
+
+
+def call(function: Callable[..., Any], *arguments: Any, max_lines: int = 2_000_000) -> Any:
+    """function(*arguments), stopped if it has run max_lines lines of its own, or for too long."""
+    if not callable(function):
+        raise Mistake(
+            f"The answer is {reprlib.repr(function)}, but a function is needed. "
+            "Pass its name alone, without calling it."
+        )
+    deadline, lines = time.monotonic() + PATIENCE, 0
+
+    def count_lines(frame: FrameType, event: str, _: Any) -> Any:
+        nonlocal lines
+        lines += 1
+        if lines > max_lines or (lines % 256 == 0 and time.monotonic() > deadline):
+            raise _Endless
+        return count_lines
+
+    def watch(frame: FrameType, event: str, _: Any) -> Any:
+        return None if frame.f_code.co_filename.startswith(_NOT_THEIRS) else count_lines
+
+    previous = sys.gettrace()
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            sys.settrace(watch)
+            result = function(*arguments)
+    except _Endless as error:
+        raise Mistake(
+            f"Your function did not finish, and was stopped{_where(error)}. Look for a loop that "
+            "cannot end, such as one that retries until something is accepted."
+        ) from None
+    except NotImplementedError:
+        raise NotAttempted("The function is still blank.") from None
+    except Mistake:
+        raise
+    except (Exception, SystemExit) as error:
+        if isinstance(error, TypeError) and not _where(error):
+            raise Mistake(
+                f"Your function was called with the task's {len(arguments)} argument(s), but: {error}."
+            ) from error
+        raise Mistake(
+            f"Your code raised {type(error).__name__} ({error}){_where(error)}."
+        ) from error
+    finally:
+        sys.settrace(previous)
+    if result is None:
+        raise Mistake("Your function returned None. Does it end with a return statement?")
+    if result is ...:
+        raise NotAttempted("The function still returns the blank, `...`.")
+    return result
+
+
+def numbers(what: str, value: Any, shape: tuple[int, ...]) -> Array:
+    """The value as finite floats of this shape. An axis of length 1 makes no difference."""
+    try:
+        array = np.array(value, dtype=float).squeeze()
+    except (TypeError, ValueError):
+        raise Mistake(f"{what} should be numbers, but got {reprlib.repr(value)}.") from None
+    if array.shape != np.empty(shape).squeeze().shape:
+        raise Mistake(f"{what} should have shape {shape}, but got shape {array.shape}.")
+    if not np.isfinite(array).all():
+        i = int(np.isfinite(np.atleast_1d(array)).ravel().argmin())
+        raise Mistake(
+            f"{what} should be finite, but entry {i} is {array.flat[i]}. "
+            "Look for 0/0, the log of a negative number, or a place that is never filled in."
+        )
+    return array.reshape(shape)
+
+
+def walk(
+    sampler: Callable[..., Any], log_density: LogDensity, start: Any, sd: float, n: int, rng: Any
+) -> Any:
+    """Call a sampler with the signature of 18-X-1, capping its use of the target."""
+    calls = 0
+
+    def capped(x: Any) -> float:
+        nonlocal calls
+        if (calls := calls + 1) > 12 * n + 100:
+            raise _Endless
+        return log_density(x)
+
+    result = call(sampler, capped, start, sd, n, rng, max_lines=150 * n + 1000)
+    return getattr(result, "samples", result)

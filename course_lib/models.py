@@ -1,0 +1,67 @@
+"""The chapters' two real posteriors, and their exact answers by integration on a grid."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from course_lib.inputs import Array
+from course_lib.samplers.streams import RStream
+
+# Racine, Grieve, Flühler and Smith (1986): four groups of five animals.
+LOG_DOSE = np.array([-0.86, -0.30, -0.05, 0.73])
+ANIMALS = 5
+DEATHS = np.array([0, 1, 3, 5])
+
+
+def normal_data() -> Array:
+    """The 100 values of exercise 18-B-8, which R makes with set.seed(42); rnorm(100, 5, 2)."""
+    return RStream(42).normal(5, 2, size=100)
+
+
+def on_grid(log_density: Callable[[Array, Array], Array], **axes: Array) -> pd.DataFrame:
+    """Summaries of a density of two variables, from its values on two evenly spaced axes."""
+    log_p = log_density(*np.meshgrid(*axes.values(), indexing="ij", sparse=True))
+    p = np.exp(log_p - log_p.max())
+    p /= p.sum()
+    return pd.DataFrame(
+        [_marginal(x, p.sum(axis=1 - i)) for i, x in enumerate(axes.values())], index=list(axes)
+    )
+
+
+def _marginal(x: Array, p: Array) -> dict[str, Any]:
+    mean = p @ x
+    by_height = np.argsort(-p)
+    densest = x[by_height[: np.searchsorted(np.cumsum(p[by_height]), 0.95) + 1]]
+    return {
+        "mean": mean,
+        "sd": np.sqrt(p @ (x - mean) ** 2),
+        "median": np.interp(0.5, np.cumsum(p) - p / 2, x),
+        "mode": x[p.argmax()],
+        "hdi_low": densest.min(),
+        "hdi_high": densest.max(),
+    }
+
+
+def normal_exact() -> pd.DataFrame:
+    """The posterior of y ~ normal(μ, σ), μ ~ normal(0, 100), σ ~ Cauchy(0, 5) with σ > 0."""
+    y = normal_data()
+
+    def log_density(mu: Array, sigma: Array) -> Array:
+        log_likelihood = -len(y) * (
+            np.log(sigma) + (y.var() + (y.mean() - mu) ** 2) / (2 * sigma**2)
+        )
+        return log_likelihood - (mu / 100) ** 2 / 2 - np.log1p((sigma / 5) ** 2)
+
+    return on_grid(log_density, mu=np.linspace(3.8, 6.3, 1251), sigma=np.linspace(1.4, 3.4, 1001))
+
+
+def bioassay_exact() -> pd.DataFrame:
+    """The posterior of the logistic model, logit p = α + β · log dose, under a flat prior."""
+
+    def log_density(alpha: Any, beta: Any) -> Array:
+        logits = (alpha + beta * x for x in LOG_DOSE)
+        return np.sum([y * z - ANIMALS * np.logaddexp(0, z) for y, z in zip(DEATHS, logits)], 0)
+
+    return on_grid(log_density, alpha=np.linspace(-5, 12, 426), beta=np.linspace(-5, 70, 501))

@@ -1,0 +1,53 @@
+"""Make a Target of the reader's own log density, by finding its mass and integrating it."""
+
+import math
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from course_lib.inputs import Array, LogDensity, as_log_density
+from course_lib.targets import Target
+
+DEPTH = 8  # the window ends where the density has fallen to e⁻⁸ of its peak
+
+
+def _scan(log_density: LogDensity, grid: Array) -> Array:
+    values = np.full(len(grid), -math.inf)
+    with np.errstate(all="ignore"):
+        for i, x in enumerate(grid.tolist()):
+            with suppress(ArithmeticError, ValueError):  # the scan goes where no chain would
+                values[i] = log_density(x)
+    return np.where(np.isfinite(values), values, -math.inf)
+
+
+def own_target(log_density: Any, near: float = 0.0) -> Target:
+    log_pi = as_log_density(log_density)
+    grid = near + 1e-6 * np.sinh(np.linspace(-35, 35, 2001))  # fine nearby, and reaching far
+    for attempt in range(6):
+        log_p = _scan(log_pi, grid)
+        if log_p.max() == -math.inf:
+            raise ValueError(
+                f"log_density is not finite anywhere tried around {near}; check the function, "
+                "and pass a start= inside its support."
+            )
+        # Judge each point by its mass, so that a pole at the edge cannot pass for the whole.
+        log_mass = log_p + np.log(np.gradient(grid))
+        first, last = np.flatnonzero(log_mass > log_mass.max() - DEPTH)[[0, -1]]
+        if attempt == 0 and (first == 0 or last == len(grid) - 1):
+            raise ValueError("log_density does not fall away in both tails; pass a proper density.")
+        if attempt > 0 and last - first > len(grid) / 3:
+            break
+        grid = np.linspace(grid[max(first - 1, 0)], grid[min(last + 1, len(grid) - 1)], 1001)
+        grid = (grid[1:] + grid[:-1]) / 2
+    else:
+        log_p, first, last = _scan(log_pi, grid), 0, len(grid) - 1
+    p = np.exp(log_p - log_p.max())
+    p /= p.sum()
+    mean, heights = p @ grid, p / (grid[1] - grid[0])
+    sd = math.sqrt(p @ (grid - mean) ** 2)
+
+    def pdf(x: Array) -> Array:
+        return np.interp(x, grid, heights, left=0, right=0)
+
+    return Target("your density", log_pi, pdf, mean, sd, (grid[first], grid[last]))

@@ -1,0 +1,1 @@
+"""The course's samplers, as plain functions in the chapters' notation."""
