@@ -6,7 +6,7 @@ Figures are in course_lib.plots, sliders in course_lib.panels, and exercises in 
 from course_lib import targets
 from course_lib.diagnostics.diagnose import diagnose
 from course_lib.diagnostics.draws import to_arviz
-from course_lib.diagnostics.ess import acf, ess_bulk, ess_tail, mcse_mean
+from course_lib.diagnostics.ess import acf, ess_bulk, ess_tail, mcse_mean, mcse_sd
 from course_lib.diagnostics.question import assistant_prompt
 from course_lib.diagnostics.rhat import rhat, rhat_classic, rhat_split
 from course_lib.diagnostics.summaries import hdi, map_estimate, summary
@@ -55,6 +55,7 @@ __all__ = [
     "map_estimate",
     "marginals",
     "mcse_mean",
+    "mcse_sd",
     "metropolis",
     "metropolis_hastings",
     "mh_matrix",

@@ -104,7 +104,7 @@ CASES = {
         "Drop 1,000.",
         "warmup too short",
         walk(starts=[100] * 4, proposal_sd=1, warmup=50),
-        walk(starts=[100] * 4),
+        walk(starts=[100] * 4, proposal_sd=1),
     ),
     "few draws": Case(
         "Each chain keeps 100 draws of N(0, 1).",

@@ -33,15 +33,16 @@ def envelope(chain: Array, columns: int) -> tuple[Array, Array, Array]:
     return edges.astype(float), low, high
 
 
-def trace(ax: Axes, chains: Array, warmup: int = 0, columns: int = 400) -> None:
-    """Draw each chain against time, as its envelope if it is long. Set the y limits first."""
+def trace(ax: Axes, chains: Array, warmup: int = 0, long: int = 800) -> None:
+    """Draw each chain against time, as its envelope if longer than `long`. Set the y limits first."""
     if warmup:
         shade = Rectangle((0, 0), warmup, 1, transform=ax.get_xaxis_transform(), label="warmup")
         ax.add_artist(shade).set(color=GREY, alpha=0.3, linewidth=0)
+    columns = min(400, int(ax.bbox.width / ax.figure.dpi * 80))  # each over a screen pixel wide
     thickness = np.ptp(ax.get_ylim()) / 250  # keeps a stuck stretch as visible as a line
     for c, chain in enumerate(chains):
         style = {"color": colour(c), "alpha": 0.75, "label": f"chain {c + 1}" if c < 8 else None}
-        if len(chain) <= 2 * columns:
+        if len(chain) <= long:
             line(
                 ax,
                 np.arange(len(chain)),

@@ -44,17 +44,34 @@ def _marginal(x: Array, p: Array) -> dict[str, Any]:
     }
 
 
-def normal_exact() -> pd.DataFrame:
-    """The posterior of y ~ normal(μ, σ), μ ~ normal(0, 100), σ ~ Cauchy(0, 5) with σ > 0."""
+def normal_posterior() -> tuple[Callable[[Any], Any], Callable[[Array], Array]]:
+    """The log posterior of (μ, η = log σ), and its gradient.
+
+    The model is y ~ normal(μ, σ), μ ~ normal(0, 100), σ ~ Cauchy(0, 5) with σ > 0.
+    """
     y = normal_data()
+    n, y_bar, spread = len(y), y.mean(), y.var()
 
-    def log_density(mu: Array, sigma: Array) -> Array:
-        log_likelihood = -len(y) * (
-            np.log(sigma) + (y.var() + (y.mean() - mu) ** 2) / (2 * sigma**2)
-        )
-        return log_likelihood - (mu / 100) ** 2 / 2 - np.log1p((sigma / 5) ** 2)
+    def log_posterior(theta: Any) -> Any:
+        mu, eta = theta
+        variance = np.exp(2 * eta)
+        log_likelihood = -n * (eta + (spread + (y_bar - mu) ** 2) / (2 * variance))
+        return log_likelihood - (mu / 100) ** 2 / 2 - np.log1p(variance / 25) + eta
 
-    return on_grid(log_density, mu=np.linspace(3.8, 6.3, 1251), sigma=np.linspace(1.4, 3.4, 1001))
+    def gradient(theta: Array) -> Array:
+        mu, eta = theta
+        variance = np.exp(2 * eta)
+        d_eta = n * (spread + (y_bar - mu) ** 2) / variance - n - 2 * variance / (25 + variance) + 1
+        return np.array([n * (y_bar - mu) / variance - mu / 100**2, d_eta])
+
+    return log_posterior, gradient
+
+
+def normal_exact() -> pd.DataFrame:
+    """That posterior in terms of μ and σ, which takes the Jacobian out again."""
+    log_posterior, _ = normal_posterior()
+    axes = {"mu": np.linspace(3.8, 6.3, 1251), "sigma": np.linspace(1.4, 3.4, 1001)}
+    return on_grid(lambda mu, sigma: log_posterior((mu, np.log(sigma))) - np.log(sigma), **axes)
 
 
 def bioassay_exact() -> pd.DataFrame:

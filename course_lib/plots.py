@@ -88,7 +88,7 @@ def trace(
     if any(other.has_data() for other in ax.get_shared_y_axes().get_siblings(ax)):
         low, high = min(low, ax.get_ylim()[0]), max(high, ax.get_ylim()[1])
     ax.set(xlim=(-x.shape[1] / 100, x.shape[1]), ylim=(low, high))
-    marks.trace(ax, x, warmup, columns=2500)
+    marks.trace(ax, x, warmup, long=10_000)
     _legend(ax)
     return ax
 

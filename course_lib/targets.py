@@ -96,8 +96,3 @@ class BivariateNormal:
         angle = np.linspace(0, 2 * np.pi, 101)
         radius = math.sqrt(-2 * math.log(1 - mass))
         return radius * np.array([np.cos(angle), np.cos(angle - math.acos(self.rho))])
-
-
-def accept_rate_normal(s: Any) -> Any:
-    """A random walk's acceptance rate on a normal target, where s = proposal sd / target sd."""
-    return 2 / np.pi * np.arctan(2 / np.asarray(s))

@@ -102,7 +102,7 @@ def diagnose(draws: Any) -> Diagnosis:
         evidence = (
             f"{rate:.0%} of the proposals are accepted; {low:.0%} to {high:.0%} is efficient."
         )
-        advice = f"A {'wider' if rate > high else 'narrower'} proposal would give more ESS."
+        advice = f"A {'wider' if rate > high else 'narrower'} proposal usually gives more ESS."
         findings.append(Finding("tuning", evidence, advice))
     if len(x) == 1:
         evidence = "R-hat could only compare its two halves."

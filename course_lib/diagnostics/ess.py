@@ -75,6 +75,11 @@ def ess_tail(draws: Any) -> Any:
     return per_parameter(lambda x: tail_ess(x, *np.quantile(x, [0.05, 0.95])), draws, LEAST_DRAWS)
 
 
+def mcse_sd(draws: Any) -> Any:
+    """The Monte Carlo standard error of the sd: that of the variance, over twice the sd."""
+    return per_parameter(lambda x: mcse((x - x.mean()) ** 2) / (2 * x.std()), draws, LEAST_DRAWS)
+
+
 def mcse_mean(draws: Any) -> Any:
     """The Monte Carlo standard error of the mean, sd/√ESS."""
     return per_parameter(mcse, draws, LEAST_DRAWS)

@@ -14,7 +14,7 @@ from course_lib.panels.shell import Panel, choice, roomy, slider
 from course_lib.samplers.mh import mh_loop
 from course_lib.style import DRAWS, EXACT, WRONG
 
-CHAINS, STEPS, START, WIDTH = 1000, 60, 10.0, 0.7
+CHAINS, STEPS, START, WIDTH = 1000, 60, 10.0, 0.5
 TARGET = targets.gamma(3)
 # The proposal is y = x·exp(WIDTH·z), for which q(y, x)/q(x, y) = y/x. These are its powers.
 HASTINGS = {"correct": 1, "dropped": 0, "inverted": -1}

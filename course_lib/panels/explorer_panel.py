@@ -117,7 +117,15 @@ def explorer(
         samples = np.array([learner.numbers("The draws", chain, (n_iter,)) for chain in chains])
         return Run(samples, 0, (np.diff(samples) != 0).mean(axis=1))
 
-    axes = new_axes("AABBBB;CCCDDD", hspace=0.8, wspace=1.1, left=0.07, top=0.935, bottom=0.19)
+    axes = new_axes(
+        "AABBBB;CCCDDD",
+        height_ratios=[3, 2],
+        hspace=0.72,
+        wspace=1.1,
+        left=0.07,
+        top=0.935,
+        bottom=0.19,
+    )
     zoom_ax, trace_ax, histogram_ax, acf_ax = axes
     zoom_ax.set(title="The first steps", xlabel="iteration", ylabel="x")
     trace_ax.set(title="The whole trace", xlabel="iteration")

@@ -50,7 +50,7 @@ def flows() -> Panel:
             label = (tail + head) / 2 + 1.7 * side
             graph_ax.text(*label, f"{flow[i, j]:.2f}", ha="center", va="center", fontsize=10)
         marks.stems(law_ax, range(3), laws[t], linewidth=26, alpha=0.55)
-        marks.line(law_ax, range(3), pi, ls="", marker="_", ms=28, mew=2, color=EXACT, label="π")
+        marks.line(law_ax, range(3), pi, ls="", marker="_", ms=22, mew=2.5, color=EXACT, label=" π")
         distance = finite.distance_to_stationary(P, 0, STEPS, pi)
         marks.line(distance_ax, range(STEPS + 1), distance, color=DRAWS, label="law at step t")
         marks.line(distance_ax, [t], [distance[t]], color=DRAWS, marker="o", markersize=9)
@@ -67,7 +67,7 @@ def flows() -> Panel:
 
     controls = {
         "chain": choice("chain", CHAINS),
-        "t": slider("step t", 10, 0, STEPS),
+        "t": slider("step t", 2, 0, STEPS),
         "lazy": slider("extra staying", 0, 0, 0.9, 0.05),
     }
     alt = "Arrows of probability between three states, their law, and its distance to π over time."

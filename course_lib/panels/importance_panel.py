@@ -45,7 +45,7 @@ def importance() -> Panel:
         running_estimate(running_ax, terms, P)
         needed = draws_needed(shift, scale)
         cost = (
-            "The tail of g is too light: the variance is infinite, and the error bar means nothing."
+            "The tail of g is too light: the variance is infinite, and the error bar is unsafe."
             if needed == math.inf
             else f"Relative error 0.1 needs {needed:,.6g} draws; plain Monte Carlo needs "
             f"{draws_needed(0, 1):,}."

@@ -35,6 +35,7 @@ def faulty_chains(fault: str, strength: float, seed: int) -> Array:
 def fooling_rhat() -> Panel:
     axes = trace_ax, bar_ax = new_axes("AAB", wspace=0.45)
     trace_ax.set(title="Four chains", xlabel="iteration", ylabel="x", ylim=(-11, 11))
+    trace_ax.set_yticks(range(-10, 11, 5))
     trace_ax.axhline(0, color=EXACT, linewidth=1, label="true mean")
     bar_ax.set(title="Which R-hat notices?", ylabel="R-hat", xlim=(-0.6, 2.6), ylim=(0.98, 1.3))
     bar_ax.set_xticks(range(3), VERSIONS)

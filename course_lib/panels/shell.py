@@ -11,7 +11,10 @@ from matplotlib.axes import Axes
 
 from course_lib.panels.canvas import HEIGHT, WIDTH, Canvas
 
-_CELL = {"layout": {"width": "296px"}, "style": {"description_width": "92px"}}
+_CELL = {
+    "layout": {"flex": "1 1 270px", "max_width": "440px", "width": "auto"},
+    "style": {"description_width": "initial"},
+}
 
 
 def decimals(step: float) -> str:
@@ -24,7 +27,13 @@ def slider(label: str, value: float, low: float, high: float, step: float = 1) -
     if isinstance(step, int):
         return widgets.IntSlider(value, low, high, step, description=label, **_CELL)
     return widgets.FloatSlider(
-        value, min=low, max=high, step=step, description=label, readout_format=decimals(step), **_CELL
+        value,
+        min=low,
+        max=high,
+        step=step,
+        description=label,
+        readout_format=decimals(step),
+        **_CELL,
     )
 
 
@@ -77,7 +86,6 @@ class Panel:
 
         size = {"max_width": "100%", "height": "auto", "margin": "0"}
         self.image = widgets.Image(format="jpeg", width=WIDTH, height=HEIGHT, layout=size)
-        self.image.tooltip = alt
         self.readout = widgets.HTML(layout={"min_height": "44px", "margin": "0 8px"})
         self.buttons = [*buttons, button("Reset", self.reset)]
         if seed is not None:

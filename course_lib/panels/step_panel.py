@@ -34,7 +34,7 @@ def step_viewer() -> Panel:
     axes = move_ax, test_ax, pile_ax, trace_ax = new_axes(
         "AB;CD", width_ratios=[1.7, 1], hspace=0.62, wspace=0.2, top=0.935, bottom=0.19
     )
-    move_ax.set(title="1. Propose", ylabel="density", ylim=(0, 0.52))
+    move_ax.set(title="1. Propose", ylabel="density", ylim=(0, 0.56))
     test_ax.set(title="2. Accept if u < r", xlim=(-0.02, 1.02), ylim=(0, 1), yticks=[])
     test_ax.spines["left"].set_visible(False)
     pile_ax.set(title="3. Record: repeats stack up", xlabel="x", ylabel="times recorded")
@@ -54,7 +54,7 @@ def step_viewer() -> Panel:
         heights = TARGET.pdf(np.array([now.x, now.y]))
         for name, x, height, colour in zip("xy", now, heights, (DRAWS, PROPOSAL)):
             marks.line(move_ax, [x, x], [0, height], color=colour, lw=3, marker="o", markevery=[1])
-            move_ax.text(x, height + 0.035, name, ha="center", fontsize=13)
+            move_ax.text(x, height + 0.06, name, ha="center", fontsize=13)
 
         alpha, u = math.exp(min(now.log_r, 0)), math.exp(now.log_u)
         marks.band(test_ax, [0, alpha], 0, 0.4, color=DRAWS, alpha=0.55, label="accept")

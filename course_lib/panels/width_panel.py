@@ -1,40 +1,24 @@
 """Acceptance and ESS against the width of the proposal."""
 
-from functools import lru_cache
-
 import numpy as np
 
-from course_lib import marks, targets
+from course_lib import exact, marks, targets
 from course_lib.diagnostics.ess import ess_bulk
 from course_lib.panels.canvas import new_axes
 from course_lib.panels.shell import Panel, log_slider
-from course_lib.samplers.finite import mh_matrix
 from course_lib.samplers.mh import metropolis
 from course_lib.style import DRAWS, EXACT, GREY
 
 N = 4000
 
 
-@lru_cache(maxsize=128)
-def exact_efficiency(s: float) -> float:
-    """The long-run ESS per draw of a walk of width s on N(0, 1), from its matrix on a grid."""
-    x, spacing = np.linspace(-4.5, 4.5, 201, retstep=True)
-    pi = targets.normal().pdf(x)
-    pi /= pi.sum()
-    Q = targets.normal(0, s).pdf(x - x[:, None]) * spacing
-    np.fill_diagonal(Q, 0)
-    P = mh_matrix(pi, Q + np.diag(1 - Q.sum(axis=1)))
-    summed = np.linalg.solve(np.eye(len(x)) - P + pi, x)  # x + Px + P²x + …
-    return float(1 / (2 * (pi * x) @ summed / (pi @ x**2) - 1))
-
-
 def width_curve() -> Panel:
     axes = rate_ax, ess_ax, trace_ax = new_axes("ABC", wspace=0.36, left=0.07)
     widths = np.geomspace(0.05, 50, 31)
     rate_ax.set(title="Acceptance only falls", ylabel="acceptance rate", ylim=(0, 1.02))
-    rate_ax.plot(widths, targets.accept_rate_normal(widths), color=EXACT, label="exact")
+    rate_ax.plot(widths, exact.walk_acceptance(widths), color=EXACT, label="exact")
     ess_ax.set(title="ESS has a peak", ylabel=f"ESS of {N:,} draws", ylim=(0, 1300))
-    ess_ax.plot(widths, [N * exact_efficiency(s) for s in widths], color=EXACT)
+    ess_ax.plot(widths, [N * exact.walk_efficiency(s) for s in widths], color=EXACT)
     for ax in (rate_ax, ess_ax):
         ax.set(xscale="log", xlim=(0.04, 62), xlabel="proposal sd / target sd")
         ax.set_xticks([0.1, 1, 10], ["0.1", "1", "10"])
@@ -49,8 +33,8 @@ def width_curve() -> Panel:
             marks.line(ax, [s], [value], marker="o", markersize=10, color=DRAWS, label="this run")
         marks.line(trace_ax, np.arange(200), run.draws[0, :200], color=DRAWS, linewidth=1)
         return (
-            f"s = {s:.3g} · acceptance {rate:.1%} (exact {targets.accept_rate_normal(s):.1%}) · "
-            f"estimated ESS {ess:.0f} (exact {N * exact_efficiency(s):.1f})"
+            f"s = {s:.3g} · acceptance {rate:.1%} (exact {exact.walk_acceptance(s):.1%}) · "
+            f"estimated ESS {ess:.0f} (exact {N * exact.walk_efficiency(s):.1f})"
         )
 
     alt = "As the proposal widens, acceptance falls, while ESS rises to a peak and falls again."

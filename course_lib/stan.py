@@ -1,0 +1,38 @@
+"""Find CmdStan, and say how to get it if it is not there."""
+
+import logging
+import os
+import warnings
+from pathlib import Path
+
+HOW_TO_INSTALL = (
+    'Install it with "micromamba create -p ~/cmdstan -c conda-forge cmdstan" and '
+    '"pip install cmdstanpy", then start the course with CMDSTAN set to ~/cmdstan/bin/cmdstan. '
+    "docs/stan.md has the details."
+)
+
+
+def missing() -> str | None:
+    """What stops Stan from running here, if anything."""
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about progress bars, with a path
+            import cmdstanpy
+    except ImportError:
+        return f"cmdstanpy is not installed. {HOW_TO_INSTALL}"
+    try:
+        cmdstanpy.cmdstan_path()
+    except ValueError:
+        return f"CmdStan was not found. {HOW_TO_INSTALL}"
+    return None
+
+
+def prepare() -> None:
+    """Make cmdstanpy ready to compile and sample, or raise an error that says how to install."""
+    if problem := missing():
+        raise RuntimeError(problem)
+    import cmdstanpy
+
+    # conda-forge's CmdStan links only with the compiler that was installed beside it.
+    for compiler in Path(cmdstanpy.cmdstan_path()).parent.glob("*-conda-*-c++"):
+        os.environ.setdefault("CXX", str(compiler))
+    cmdstanpy.utils.get_logger().setLevel(logging.WARNING)

@@ -1,0 +1,3 @@
+from course_lib.workbook.cli import main
+
+main()

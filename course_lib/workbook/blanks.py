@@ -1,0 +1,38 @@
+"""Make the learner's copy of a solutions notebook.
+
+A cell tagged "solution" is dropped, and one tagged "answer" becomes a place to write. In code,
+`name = value  # answer` becomes `name = ...`, and the lines from `# begin answer` to
+`# end answer` become a blank.
+"""
+
+import re
+from copy import deepcopy
+
+from nbformat import NotebookNode
+
+PLACE_TO_WRITE = "*Double-click here and write your answer. Mathematics goes between dollar signs.*"
+BLOCK = re.compile(r"^( *)# begin answer\n.*?# end answer$", re.MULTILINE | re.DOTALL)
+LINE = re.compile(r"^( *[^=\n]+) = .*  # answer$", re.MULTILINE)
+
+
+def _blank(block: re.Match[str]) -> str:
+    indent = block[1]
+    return (
+        f"{indent}return ...  # replace this line with your code"
+        if indent
+        else "# Your code goes here."
+    )
+
+
+def learner_copy(solutions: NotebookNode) -> NotebookNode:
+    notebook = deepcopy(solutions)
+    notebook.cells = [c for c in notebook.cells if "solution" not in c.metadata.get("tags", [])]
+    for cell in notebook.cells:
+        if "answer" in cell.metadata.pop("tags", []):
+            cell.source = PLACE_TO_WRITE
+        elif cell.cell_type == "code":
+            cell.source = LINE.sub(r"\1 = ...", BLOCK.sub(_blank, cell.source))
+            if re.search(r"# (begin |end )?answer", cell.source):
+                raise ValueError(f"An answer marker is unpaired or misplaced in:\n{cell.source}")
+    notebook.cells[0].source = notebook.cells[0].source.replace("# Solutions", "# Exercises", 1)
+    return notebook

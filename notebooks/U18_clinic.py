@@ -1,0 +1,204 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# # The convergence clinic
+#
+# A real run comes without its right answer. Here every run has one, so you can practise the diagnosis and then see whether you were right. The clinic follows [chapter U18](U18_practice.ipynb).
+#
+# For each case, look at the left-hand trace and name the fault before you read the report. The right-hand trace is the repaired run. The report ends with the first parameter's mean and sd, beside their exact values.
+
+# %%
+import numpy as np
+
+import course_lib as cl
+from course_lib import clinic, plots
+
+
+def examine(name):
+    case = clinic.case(name)
+    sick, cured = case.run(1), case.repaired(1)  # 1 is the seed
+    left, right = plots.row(2, 2.5)
+    plots.trace(sick, title="As run", ax=left)
+    plots.trace(cured, title="Repaired", ax=right)
+    plots.show(f"Traces before and after the repair. {case.story} {case.repair}")
+    print(cl.diagnose(sick), end="\n\n")
+    print(f"Repair: {case.repair}\n{cl.diagnose(cured)}\n")
+    for label, run in [("as run", sick), ("repaired", cured)]:
+        first = cl.summary(run).iloc[0]
+        print(f"{label:8}  mean {first['mean']:.3g}, sd {first['sd']:.3g}")
+    print(f"{'exact':8}  mean {case.mean:.3g}, sd {case.sd:.3g}")
+
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## 1. Faults of the sampler
+#
+# These are the easy ones: the model is sound, and a setting is wrong. Unless we say otherwise, the target is $N(0, 1)$, and four chains keep 4,000 draws each.
+#
+# ### Steps too small
+#
+# The width is 0.05. Almost every proposal is accepted, which sounds like good news.
+
+# %%
+examine("tiny steps")
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Steps too large
+#
+# The width is 200. Look for the flat stretches. The estimates are poor, but not biased.
+
+# %%
+examine("huge steps")
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Warmup too short
+#
+# The chains start at 100, and only 50 draws are dropped. A few per cent of the kept draws are enough to ruin both the mean and the sd.
+
+# %%
+examine("short warmup")
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Drift
+#
+# From a start of 10,000, the chains are still travelling when the run ends. They travel together, which is why R-hat must be split.
+
+# %%
+examine("drift")
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Too few draws
+#
+# Nothing is wrong but the length: each chain keeps 100 draws. This is the one fault that patience is sure to cure.
+
+# %%
+examine("few draws")
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### A stuck chain
+#
+# The density has a needle at 3, tall but with almost no mass, and one chain starts on it. In real models the needle is often a variance near zero, or a slip in the code.
+
+# %%
+examine("stuck chain")
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Unequal spread
+#
+# By a slip of units, one chain's draws are doubled. All four have the right mean, so only folded R-hat and tail ESS can notice.
+
+# %%
+examine("unequal spread")
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## 2. Faults of the model
+#
+# When tuning does not help, suspect the model. A longer run cures none of these in any time that you would care to wait.
+#
+# ### Separate modes
+#
+# The target has equal modes at ±6. Three chains happen to start near one mode, so the pooled draws give it three quarters of the weight. That share reflects the starts, not the target.
+
+# %%
+examine("separate modes")
+
+# %% [markdown]
+# The repair accepts fewer proposals than the usual rule asks for. It is right all the same: only long steps can cross.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### A sum that hides its parts
+#
+# We observe one value, 0, of $N(a + b, 1)$, with flat priors. The data say nothing about $a - b$, so $a$ and $b$ are *not identified*, and the posterior is a ridge without end. The repair changes the model, so "exact" refers to the repaired one.
+
+# %%
+examine("unidentified sum")
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# A pairs plot shows the ridge at a glance.
+
+# %%
+case = clinic.case("unidentified sum")
+left, right = plots.row(2)
+plots.pairs(case.run(1), title="Flat priors: a ridge without end", ax=left)
+plots.pairs(case.repaired(1), title="N(0, 1) priors: a proper posterior", ax=right)
+plots.show("Draws strung along the line a + b = 0, beside a compact tilted cloud.")
+
+# %% [markdown]
+# The repaired run passes, but all that it knows of $a - b$ comes from the prior. Good diagnostics do not mean informative data.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### An improper posterior
+#
+# Ten trials all fail, and the prior on the log odds is flat. The likelihood tends to 1 as the log odds go to $-\infty$, so the posterior has infinite area: it is *improper*, and there is nothing to converge to. The tuner keeps widening its steps. Read the scale of the axis.
+
+# %%
+examine("improper posterior")
+
+# %% [markdown]
+# Without tuning, this would look just like steps that are too small. If wider steps only send the chains further, check the priors.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### A funnel
+#
+# Let $v \sim N(0, 3^2)$, and let four more parameters be $N(0, e^v)$ given $v$. Hierarchical models often have this shape. Steps that suit the mouth cannot enter the neck, and steps that suit the neck cannot cross the mouth.
+
+# %%
+examine("funnel")
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The repair samples $z = x\,e^{-v/2}$, which is $N(0, 1)$ whatever $v$ is, and computes $x$ afterwards. This is the *non-centred* form. In Stan, the same fault shows itself as divergences.
+
+# %%
+case = clinic.case("funnel")
+v, z = case.repaired(1).draws[..., 0], case.repaired(1).draws[..., 1]
+
+left, right = plots.row(2, sharex=True, sharey=True)
+plots.pairs(case.run(1), "x1", "v", title="Sampling x: the neck is missed", ax=left)
+plots.pairs({"x1": z * np.exp(v / 2), "v": v}, title="Sampling z: the whole funnel", ax=right)
+left.set_xlim(-30, 30)
+plots.show(
+    "The direct run covers only the middle of the funnel; the repaired run reaches its neck."
+)
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## 3. Faults that no diagnostic can see
+#
+# Every diagnostic asks whether the chains agree with each other. None can ask whether they agree with the posterior that you meant. The next two runs pass every check, and both are wrong.
+#
+# ### A hidden mode
+#
+# The modes are at ±6 again, but now every chain starts in the same one.
+
+# %%
+examine("hidden mode")
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### A biased sampler
+#
+# This sampler records a point only when it moves. Its trace is the best-looking in the clinic, since it has no repeats. But it undercounts the centre, where rejections are commonest, so its sd is too large, and no length of run will mend that.
+
+# %%
+examine("biased sampler")
+
+# %% [markdown]
+# A missing Jacobian or Hastings term, a wrong likelihood and a mistake in the data are invisible in the same way. That is why `diagnose` says "no problem detected", and never "converged". The defences lie outside the run: scatter the starts widely, try your sampler on a target whose answer you know, and fit simulated data to see whether you recover the truth.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## 4. A strategy
+#
+# | You see | Suspect | Try |
+# | :-- | :-- | :-- |
+# | a slope at the start only | too short a warmup | dropping more |
+# | slow waves, high acceptance | small steps | a wider proposal, or tuning |
+# | flat stretches, low acceptance | large steps | a narrower proposal, or tuning |
+# | caterpillars at different levels | separate modes | longer steps, or another model |
+# | wandering that tuning makes worse | an unidentified or improper model | a pairs plot, and proper priors |
+# | sticking in one region, or divergences | a funnel | the non-centred form |
+# | a good trace, but low ESS | too few draws | a longer run |
+#
+# `diagnose` names the likeliest cause, and it can be mistaken. Change one thing at a time, and check again. Now judge some unlabelled runs in [18-X-4](../exercises/U18_exercises.ipynb#18-X-4), and test an AI assistant's judgement in [18-A-1](../exercises/U18_exercises.ipynb#18-A-1) and [18-A-2](../exercises/U18_exercises.ipynb#18-A-2).

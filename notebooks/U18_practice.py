@@ -1,0 +1,755 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# # Chapter U18: MCMC in practice
+#
+# By the end of this chapter you will be able to say what MCMC is for, write the Metropolis–Hastings algorithm unaided, judge a run by its trace plot, R-hat and effective sample size, and take a model through the workflow that Stan uses. Proofs are left to [chapter 11.1](11_1_theory.ipynb), which you need not have read. The chapter follows unit U18 of a Japanese R course, "the R text", and says where it differs.
+#
+# In formulas, $N(m, v)$ takes a *variance*. Code takes a *standard deviation* (sd), so $N(5, 2^2)$ is `normal(5, 2)`.
+#
+# Run the cell below first. After it, each section can be run on its own.
+
+# %%
+import numpy as np
+import pandas as pd
+
+import course_lib as cl
+from course_lib import exact, models, panels, plots
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## 1. What MCMC is
+#
+# You have data $D$ and a model with an unknown parameter $\theta$. What should you now believe about $\theta$? Bayes' rule answers with the **posterior** (事後分布), made from the **likelihood** (尤度) $p(D \mid \theta)$ and the **prior** (事前分布) $p(\theta)$:
+#
+# $$p(\theta \mid D) = \frac{p(D \mid \theta)\, p(\theta)}{\int p(D \mid \theta')\, p(\theta')\, d\theta'} \;\propto\; \text{likelihood} \times \text{prior}.$$
+#
+# The numerator is easy to compute at any $\theta$. The denominator, the **normalising constant** (規格化定数), is an integral over all the parameters, and for most models nobody can do it. The posterior mean and every posterior probability are integrals of the same kind.
+#
+# **Markov chain Monte Carlo** (マルコフ連鎖モンテカルロ法), or MCMC, avoids all these integrals. It produces *draws* from the posterior, using only the numerator. Each half of its name is one idea.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# **Monte Carlo** is the idea that draws can stand in for a distribution. A mean becomes an average, a probability becomes a proportion, and a quantile is found by sorting. Suppose that the posterior were $N(5, 2^2)$ and that we could draw from it directly:
+
+# %%
+theta = np.random.default_rng(1).normal(5, 2, size=4000)
+
+print(f"mean          {theta.mean():.2f}   (exact 5)")
+print(f"P(θ > 7)      {np.mean(theta > 7):.3f}  (exact 0.159)")
+print(f"95% quantile  {np.quantile(theta, 0.95):.2f}   (exact 8.29)")
+
+# %% [markdown]
+# **Markov chain** (マルコフ連鎖) is how we get draws when we cannot draw directly. It is a random sequence in which each value depends on the past only through the value before it. We design the steps so that, in the long run, the time the chain spends in each region is proportional to the posterior probability there. The distribution we aim at is the **target** (目標分布).
+#
+# There is a price. The chain begins wherever we put it, and neighbouring draws resemble each other. Most of this chapter is about paying that price. Until section 9 our targets are simple ones, so that we always know the right answer.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## 2. The algorithm
+#
+# How can a chain find a distribution whose height we know only up to a constant? By comparing two heights at a time. Choose a start $\theta_0$ and a width $w$, and repeat these steps.
+#
+# 1. **Propose** a nearby point $\theta^* = \theta_t + w z$, with $z \sim N(0, 1)$. This normal law is the **proposal** (提案分布).
+# 2. **Compare** it with the current point, by the **acceptance ratio** $r = p(\theta^* \mid D) \,/\, p(\theta_t \mid D)$.
+# 3. **Decide.** Draw $u$ uniformly on $(0, 1)$. If $u < r$, accept: $\theta_{t+1} = \theta^*$. Otherwise reject: $\theta_{t+1} = \theta_t$.
+# 4. **Record** $\theta_{t+1}$, whether or not the chain moved.
+#
+# A step uphill is always accepted, and a step downhill with probability $r$, so the **acceptance probability** (採択確率) is $\min\{1, r\}$. The normalising constant cancels in $r$.
+#
+# This is random-walk Metropolis, the case of the Metropolis–Hastings (MH) algorithm in which the proposal is symmetric. Chapter 11.1 gives the general rule (11.6) and [proves that it works](11_1_theory.ipynb#6.-Metropolis–Hastings).
+#
+# Keep two terms apart. The acceptance *ratio* belongs to one step, and may exceed 1. The **acceptance rate** (採択率) belongs to a run: it is the share of all proposals that were accepted. The Japanese text of U18 uses 採択率 for both.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# **Predict, then try.** Here the current point is $x$, the proposal $y$ and the target $\pi$. When a proposal is rejected, what is recorded? Press *Rewind* and *Step* to find out, then play. What shape does the pile of records take?
+
+# %%
+panels.step_viewer()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# <details><summary>Answer</summary>
+#
+# The current point is recorded again, as a red brick. The pile slowly takes the shape of the target. Repeats are part of the sample: without them the chain would spend too little time at the high points, which are the hardest to leave.
+#
+# </details>
+#
+# Here is the whole algorithm as code. It works with *log* densities, so the test $u < r$ becomes $\log u < \log r$.
+
+
+# %%
+def random_walk(log_density, start, proposal_sd, n_iter, rng):
+    theta = start
+    samples = [theta]
+    for _ in range(n_iter - 1):
+        proposal = rng.normal(theta, proposal_sd)  # 1. propose
+        log_r = log_density(proposal) - log_density(theta)  # 2. compare
+        if np.log(rng.random()) < log_r:  # 3. decide
+            theta = proposal
+        samples.append(theta)  # 4. record, moved or not
+    return np.array(samples)
+
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The library's `mh_sample` is the same algorithm for a normal target. Given the same random numbers, it makes the same draws.
+
+
+# %%
+def log_density(theta):  # N(5, 2²), without its constant
+    return -0.5 * ((theta - 5) / 2) ** 2
+
+
+ours = random_walk(log_density, start=-10, proposal_sd=1.5, n_iter=5000, rng=cl.RStream(42))
+chain = cl.mh_sample(5000, -10, 1.5, target_mean=5, target_sd=2, rng=cl.RStream(42))
+
+print("ours:   ", ours[:5].round(4))
+print("library:", chain.samples[:5].round(4))
+print("All 5000 are equal:", np.array_equal(ours, chain.samples))
+
+# %% [markdown]
+# `cl.RStream(42)` gives the very numbers that R gives after `set.seed(42)`, so you can compare this chapter with an R session digit for digit. That is what "seed 42" means here. Plain `rng=42` is also reproducible, but it starts NumPy's own generator. Its numbers are different, and the library takes them in another order, so a plain loop would then match the library in distribution only.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Why logarithms
+#
+# It is tempting to compute $r$ as a ratio of densities, as the R text of U18 does. But beyond 38.6 sd from its mean, a normal density is smaller than the smallest number a computer holds. See what happens to $N(0, 1)$ from a start of 100:
+
+# %%
+density = cl.targets.normal(0, 1).pdf
+here, uphill = np.float64(100), np.float64(99)
+
+with np.errstate(invalid="ignore"):
+    r = density(uphill) / density(here)
+print(
+    f"densities: {density(uphill)} / {density(here)} = {r}; the density at 38.6 is {density(38.6)}"
+)
+print(
+    f"u < r is {0.5 < r}, so the chain freezes; u < min(1, r) is {0.5 < min(1, r)}, so it accepts all"
+)
+print(f"with logs: log r = {-0.5 * uphill**2 + 0.5 * here**2}, and the step is accepted")
+
+# %% [markdown]
+# With plain Python floats, 0/0 crashes instead. Nor is this a corner case: a likelihood is a product over the data, and with a thousand observations it can underflow even at its peak.
+#
+# **Remember:** propose, compare, decide, and record even after a rejection; and work with logs. Now write it yourself in [exercise 18-X-1](../exercises/U18_exercises.ipynb#18-X-1), and try quizzes [18-C-1](../exercises/U18_exercises.ipynb#18-C-1) and [18-C-7](../exercises/U18_exercises.ipynb#18-C-7).
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## 3. The trace plot
+#
+# Did the chain find the target? The first thing to draw is the **trace plot** (トレースプロット): each draw against its iteration. This chain aims at $N(5, 2^2)$ from the poor start −10.
+
+# %%
+chain = cl.mh_sample(
+    5000, start=-10, proposal_sd=1.5, target_mean=5, target_sd=2, rng=cl.RStream(42)
+)
+
+plots.trace(
+    chain,
+    title=f"A healthy trace, with acceptance rate {chain.accept_rate:.1%}",
+    ax=plots.row(1, 2.8),
+)
+plots.show("The trace climbs at once from −10, then fills a level band around 5.")
+
+# %% [markdown]
+# A healthy trace looks like a hairy caterpillar: a level band of even thickness, with no trend, no slow waves and no flat stretches. The climb from the start is squeezed against the left edge.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# How long did that climb take? The R text says that such chains need several hundred steps to arrive. At full length a trace cannot show whether that is so, so zoom in.
+
+# %%
+ax = plots.trace(chain, first=100, title="The chain arrives within a few dozen steps")
+ax.axhspan(1, 9, color=plots.GREY, alpha=0.3, linewidth=0)
+plots.show(
+    "The first 100 draws: the chain climbs into the band from 1 to 9 and mostly stays there."
+)
+print("First draw within 2 sd of the mean (the grey band):", np.argmax(abs(chain.samples - 5) < 4))
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# One chain could be lucky. Here is the typical time of arrival over 400 chains, for this start and for two worse ones.
+
+# %%
+for start, mean, sd, width in [(-10, 5, 2, 1.5), (20, 0, 1, 1), (100, 0, 1, 1)]:
+    target = cl.targets.normal(mean, sd)
+    run = cl.metropolis(target.log_density, [start] * 400, 400, width, warmup=0, rng=1)
+    arrival = np.argmax(abs(run.draws - mean) < 2 * sd, axis=1)
+    print(f"from {start:3} to {target.name}, width {width:3}: {np.median(arrival):.0f} steps")
+
+# %% [markdown]
+# These chains need tens of steps, not hundreds, unless they start absurdly far away. Far from the target, the uphill half of the proposals is accepted and the rest refused. The chain therefore gains about $0.4\,w$ a step, and the journey takes a time proportional to the distance.
+#
+# **Remember:** look at the whole trace for its shape, and zoom in to see the start. Try [18-B-2](../exercises/U18_exercises.ipynb#18-B-2) and [18-C-5](../exercises/U18_exercises.ipynb#18-C-5).
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## 4. Warmup
+#
+# The first draws tell us where we started, not where the target is. So we drop them. The dropped part is the **warmup** (ウォームアップ), also called burn-in (バーンイン). We drop 1,000 of 5,000.
+
+# %%
+target = cl.targets.normal(5, 2)
+chain = cl.mh_sample(
+    5000, start=-10, proposal_sd=1.5, target_mean=5, target_sd=2, rng=cl.RStream(42)
+)
+kept = chain.samples[1000:]
+
+left, right = plots.row(2, sharey=True)
+plots.histogram(
+    chain.samples[:100],
+    target,
+    window=(-11, 13),
+    title="The first 100 draws remember the start",
+    ax=left,
+)
+plots.histogram(
+    kept, target, window=(-11, 13), title="After warmup, the draws fit the target", ax=right
+)
+plots.show("The early draws trail off to the left; the kept draws match the normal density.")
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The journey is short, yet it distorts the estimates, above all the spread:
+
+# %%
+for label, x in [("all 5000 draws", chain.samples), ("after warmup", kept)]:
+    print(f"{label:15} mean {x.mean():.2f}, sd {x.std(ddof=1):.2f}, least {x.min():6.2f}")
+
+# %% [markdown]
+# A warmup of 1,000 is far more than this chain needs. We are generous because the costs are unequal: too long a warmup wastes a few draws, while too short a one biases the answer. In a real problem you do not know how far away the start is, and Stan also uses the warmup to tune its sampler.
+#
+# Warmup removes the influence of the start and does nothing else. The kept draws still depend on one another.
+#
+# **Remember:** drop the warmup before you summarise, and check on the trace that it was long enough. Try [18-B-1](../exercises/U18_exercises.ipynb#18-B-1), [18-B-4](../exercises/U18_exercises.ipynb#18-B-4) and [18-C-2](../exercises/U18_exercises.ipynb#18-C-2).
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## 5. Several chains
+#
+# Without the exact answer, how can we tell that a chain has forgotten its start? Run several from scattered starts, and see whether they end up alike. Four is usual, and two is the least. When their draws follow the target whatever the start, we speak of **convergence** (収束).
+
+# %%
+target = cl.targets.normal(5, 2)
+run = cl.metropolis(
+    target.log_density,
+    starts=[-10, 0, 10, 20],
+    n_iter=5000,
+    proposal_sd=1.5,
+    warmup=1000,
+    rng=cl.RStream(123),
+)
+run
+
+# %% [markdown]
+# `cl.metropolis` takes any log density. The chains draw one after another from the one stream. `run.samples` holds every state, and `run.draws` only those after warmup, with a row for each chain.
+
+# %%
+print("shape:", run.draws.shape)
+print("means:", run.draws.mean(axis=1).round(2))
+print("sds:  ", run.draws.std(axis=1, ddof=1).round(2))
+
+# %% slideshow={"slide_type": "slide"}
+left, right = plots.row(2, 3.6, sharey=True, width_ratios=[1, 2])
+plots.trace(run, first=60, title="Four starts", ax=left)
+plots.trace(run, title="One caterpillar", ax=right)
+plots.show("Four chains meet within a few dozen steps, and overlap from then on.")
+
+# %% [markdown]
+# The chains soon meet, and after that only their colours tell them apart. Had one settled elsewhere, we would know that at least one was wrong.
+#
+# **Remember:** chains that disagree show that something is wrong, even when you do not know the answer. Try [18-B-5](../exercises/U18_exercises.ipynb#18-B-5) and [18-C-6](../exercises/U18_exercises.ipynb#18-C-6).
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## 6. R-hat
+#
+# With many parameters we cannot study every trace. Can one number say whether the chains agree? Take $m$ chains of $n$ kept draws, with means $\bar\theta_j$ and variances $s_j^2$, and measure the spread *within* and *between* them:
+#
+# $$W = \frac{1}{m}\sum_{j=1}^m s_j^2, \qquad B = \frac{n}{m-1}\sum_{j=1}^m (\bar\theta_j - \bar\theta)^2,$$
+#
+# where $\bar\theta$ is the mean of all the draws. Both $W$ and $\hat V$ below estimate the target's variance.
+#
+# $$\hat V = \frac{n-1}{n}\,W + \frac{B}{n}, \qquad \hat R = \sqrt{\hat V / W}.$$
+#
+# While each chain has seen only its own part of the target, $W$ is too small, and scattered starts make $\hat V$ too large. So $\hat R$, read "R-hat", starts above 1 and falls towards 1 as the chains mix.
+#
+# Ask for $\hat R < 1.01$. Older books say 1.1, but that lets the chains' means scatter by almost half the target's sd.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Here is the calculation for the four chains of section 5.
+
+# %%
+run = cl.metropolis(
+    cl.targets.normal(5, 2).log_density, [-10, 0, 10, 20], 5000, 1.5, 1000, cl.RStream(123)
+)
+n = run.draws.shape[1]
+
+W = run.draws.var(axis=1, ddof=1).mean()
+B = n * run.draws.mean(axis=1).var(ddof=1)
+V_hat = (n - 1) / n * W + B / n
+print(f"B = {B:.1f}, W = {W:.3f}, V-hat = {V_hat:.3f}, R-hat = {np.sqrt(V_hat / W):.4f}")
+print(
+    f"library: {cl.rhat_classic(run):.4f}; on the first 20 draws only: {cl.rhat_classic(run.samples[:, :20]):.2f}"
+)
+
+# %% [markdown]
+# $B$ looks large beside $W$, but it is $B/n$ that counts. After warmup the chains pass. Over their first 20 draws they fail by a wide margin, as they should.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Split, ranked and folded
+#
+# This classic R-hat compares nothing but the chains' means, so it is easy to fool. Modern R-hat, which is what `cl.rhat` and Stan report, makes three repairs.
+#
+# - **Split** each chain into halves and treat them as separate chains. A drift that all chains share then shows.
+# - **Rank** the draws, and replace the ranks by normal quantiles. Heavy tails then cannot swamp the variances.
+# - **Fold** the draws to $|\theta - \text{median}|$, which turns a difference in spread into a difference in mean. Report the larger of the folded and the unfolded value.
+
+# %%
+healthy = np.random.default_rng(1).standard_normal((4, 1000))
+faults = {
+    "none": healthy,
+    "all chains drift": healthy + np.linspace(-2, 2, 1000),
+    "one chain is wider": healthy * [[4], [1], [1], [1]],
+}
+versions = {"classic": cl.rhat_classic, "split": cl.rhat_split, "split, ranked, folded": cl.rhat}
+pd.DataFrame(
+    {name: {fault: f(x) for fault, x in faults.items()} for name, f in versions.items()}
+).round(2)
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Classic R-hat misses both faults, and splitting alone misses the second. Ranks also give a good picture. Pool the draws, rank them, and draw a histogram of each chain's ranks. If the chains agree, every histogram is flat.
+
+# %%
+left, right = plots.row(2, 3.6)
+plots.rank(run, title="Chains that agree", ax=left)
+plots.rank(faults["one chain is wider"], title="The wide chain holds the extremes", ax=right)
+plots.show("Four flat rank histograms, beside a set in which the first is U-shaped.")
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# **Predict, then try.** For each of the four faults, which versions of R-hat will raise the alarm? Is there a fault that none of them can see, however strong?
+
+# %%
+panels.fooling_rhat()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# <details><summary>Answer</summary>
+#
+# Splitting catches the drift, only folding catches the wider chain, and all three catch the shifted one. When a mode is missed at full strength, all three pass while the mean is far from the truth: the chains agree with each other, and are all wrong. At middling strength the chains cross now and then, and it is those crossings that raise the alarm.
+#
+# </details>
+#
+# **Remember:** R-hat above 1.01 is a sign of trouble, or at least of too short a run. R-hat below 1.01 says only that the chains agree. Try [18-B-6](../exercises/U18_exercises.ipynb#18-B-6) and [18-C-3](../exercises/U18_exercises.ipynb#18-C-3).
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## 7. Autocorrelation and ESS
+#
+# Are 4,000 draws from a chain worth 4,000 independent ones? Each is a small step from the last, so it brings less news. The **autocorrelation** (自己相関) $\rho_k$ is the correlation between draws $k$ steps apart, and the plot of $\rho_k$ against the *lag* $k$ is the autocorrelation function, or ACF.
+
+# %%
+chain = cl.mh_sample(
+    5000, start=-10, proposal_sd=1.5, target_mean=5, target_sd=2, rng=cl.RStream(42)
+)
+kept = chain.samples[1000:]
+
+plots.acf(kept, title="The chain takes about 20 steps to forget", ax=plots.row(1, 2.8))
+plots.show("The autocorrelation decays from 1 to nearly 0 by lag 20.")
+print("lags 1, 10 and 50:", cl.acf(kept)[[1, 10, 50]].round(2))
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The variance of an average is a sum of covariances. Among $N$ draws of variance $\sigma^2$, there are $N - k$ pairs at lag $k$, so
+#
+# $$\operatorname{Var}(\bar\theta) = \frac{\sigma^2}{N}\Bigl(1 + 2\sum_{k=1}^{N-1}\bigl(1 - \tfrac{k}{N}\bigr)\rho_k\Bigr) \approx \frac{\sigma^2}{\text{ESS}}, \qquad \text{ESS} = \frac{N}{1 + 2\sum_{k \ge 1}\rho_k}.$$
+#
+# The **effective sample size** (有効サンプルサイズ), ESS, is thus the number of independent draws that would give as precise a mean. Estimated autocorrelations at long lags are mere noise, so the sum is cut off where they die out.
+#
+# Two versions are reported. *Bulk* ESS uses ranks, and speaks for the centre of the distribution. *Tail* ESS speaks for the 5% and 95% quantiles, and so for intervals. Aim for both above 400, counting all chains together.
+
+# %%
+run = cl.metropolis(
+    cl.targets.normal(5, 2).log_density, [-10, 0, 10, 20], 5000, 1.5, 1000, cl.RStream(123)
+)
+for label, x in [("one chain,   4000 draws", kept), ("four chains, 16000 draws", run)]:
+    print(f"{label:25} bulk ESS {cl.ess_bulk(x):4.0f}, tail ESS {cl.ess_tail(x):4.0f}")
+
+# %% [markdown]
+# The single chain, for all its healthy trace, falls just short with 376. The four chains pass easily.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Why 400?
+#
+# The error that comes from having only finitely many draws is the *Monte Carlo standard error*:
+#
+# $$\text{MCSE} = \text{sd} \,/\, \sqrt{\text{ESS}}.$$
+#
+# At an ESS of 400 it is one twentieth of the posterior sd, so the simulation adds little to the uncertainty that the data leave. It also gives each of four chains about 100, enough for R-hat and ESS themselves to be reliable.
+#
+# The MCSE is the ruler for every error. A chain on $N(0, 1)$ gives a mean of 0.093. Is that "close to 0"?
+
+# %%
+x = cl.mh_sample(5000, start=10, proposal_sd=1, rng=cl.RStream(42)).samples[1000:]
+
+print(
+    f"mean {x.mean():.3f}, MCSE {cl.mcse_mean(x):.3f}: {x.mean() / cl.mcse_mean(x):.1f} MCSE from the truth"
+)
+print(
+    f"pretending that the draws are independent: {x.mean() / (x.std(ddof=1) / np.sqrt(len(x))):.1f} standard errors"
+)
+
+# %% [markdown]
+# It is about two MCSE away: somewhat unlucky, but no sign of a bug. By the naive standard error it would look impossible.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# **Predict, then try.** Each bar is a 95% interval for the mean, from a run of its own. How many naive intervals will cover the truth? Can any width of proposal rescue them?
+
+# %%
+panels.coverage()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# <details><summary>Answer</summary>
+#
+# At width 1 only about half of the naive intervals cover the truth, and no width brings them near 95 in 100. The intervals based on ESS are about right, except at the narrowest widths: a run with an ESS of a handful cannot estimate its own ESS.
+#
+# </details>
+#
+# ### What the diagnostics cannot prove
+#
+# Take a target with two equal modes at ±6, whose mean is 0, and start all four chains in the right-hand one.
+
+# %%
+target = cl.targets.two_modes(6)
+runs = [
+    cl.metropolis(target.log_density, [4, 5, 7, 8], 5000, 1, 1000, rng=seed) for seed in range(100)
+]
+
+passed = sum(cl.rhat(run) < 1.01 and cl.ess_bulk(run) > 400 for run in runs)
+print(
+    f"{passed} of 100 runs pass both checks; they report a mean of {np.mean([run.draws for run in runs]):.2f}"
+)
+
+# %% [markdown]
+# No statistic of the draws can speak of a region that no chain has visited. Scattered starts are the best defence.
+#
+# **Remember:** judge a run by its ESS, not its length, and an error by the MCSE. Passing is evidence, never proof. Try [18-B-7](../exercises/U18_exercises.ipynb#18-B-7), [18-X-2](../exercises/U18_exercises.ipynb#18-X-2) and [18-C-4](../exercises/U18_exercises.ipynb#18-C-4).
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## 8. The width of the proposal
+#
+# Every width gives the right distribution in the end. Which gets there soonest? Here are three chains on $N(5, 2^2)$, all from 0.
+
+# %%
+rng = cl.RStream(42)
+for width, ax in zip([0.1, 1.5, 50], plots.row(3, 2.8, sharey=True)):
+    chain = cl.mh_sample(5000, start=0, proposal_sd=width, target_mean=5, target_sd=2, rng=rng)
+    plots.trace(chain, title=f"width {width}", ax=ax)
+    print(
+        f"width {width:3}: acceptance {chain.accept_rate:5.1%}, ESS {cl.ess_bulk(chain.samples[1000:]):3.0f}"
+    )
+plots.show("The narrow chain wanders slowly, the middle one is a caterpillar, the wide one sticks.")
+
+# %% [markdown]
+# Tiny steps are nearly all accepted but go nowhere. Huge steps land in the tails and are refused, so the chain sticks.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The usual rule is to aim for an acceptance rate of 20–50%. For a normal target the rate is known exactly. With $s$ the width divided by the target's sd,
+#
+# $$\text{acceptance rate} = \frac{2}{\pi}\arctan\frac{2}{s}.$$
+#
+# The R text treats width 1.5 on sd 2, and width 1 on sd 1, as well tuned. By its own rule they are not:
+
+# %%
+widths = [0.05, 0.75, 1, 2, 2.4, 6.2, 30]
+pd.DataFrame(
+    {
+        "s": widths,
+        "acceptance, %": 100 * exact.walk_acceptance(widths),
+        "true ESS per 4000": [4000 * exact.walk_efficiency(s) for s in widths],
+    }
+).round({"acceptance, %": 0, "true ESS per 4000": 1}).set_index("s").T
+
+# %% [markdown]
+# They have $s = 0.75$ and $s = 1$, and accept 77% and 70%. ESS peaks near $s = 2.4$, at 44%, and the rule's band runs from $s = 2$ to $6.2$. In many dimensions the best rate falls to about a quarter. The rule is for random walks only: Gibbs sampling accepts everything, and Stan aims at about four in five.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# **Predict, then try.** Is too wide as bad as too narrow? Guess the ESS at each end of the slider before you go there.
+
+# %%
+panels.width_curve()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# <details><summary>Answer</summary>
+#
+# Too narrow is far worse. A narrow walk needs about $1/s^2$ steps to cross the target, while a wide one waits about $s$ steps and then lands almost anywhere in it. In the table, the true ESS is about 109 at $s = 30$, and 2.4 at $s = 0.05$. Estimates of so small an ESS also run high.
+#
+# </details>
+#
+# Four chains at each extreme show the difference. We keep the same 4,000 draws a chain, and repeat the experiment 40 times.
+
+# %%
+for s in [0.05, 30]:
+    runs = [
+        cl.metropolis(cl.targets.normal().log_density, [-2, -1, 1, 2], 5000, s, 1000, seed)
+        for seed in range(40)
+    ]
+    one_chain = np.median([cl.ess_bulk(run.draws[0]) for run in runs])
+    passed = sum(cl.rhat(run) < 1.01 and cl.ess_bulk(run) > 400 for run in runs)
+    error = np.sqrt(np.mean([run.draws.mean() ** 2 for run in runs]))
+    print(
+        f"s = {s:4}: one chain reports ESS {one_chain:3.0f}; error of the mean {error:.2f}; {passed} of 40 pass"
+    )
+
+# %% [markdown]
+# A proposal that is too wide is slow, not wrong, and it may pass the checks.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### The explorer
+#
+# Everything so far meets in one panel. `start` moves the first chain, and the others start at scattered points. **Predict, then try:**
+#
+# 1. Set *warmup* to 0 and *start* to its far end. Which suffers more, the mean or the sd? How little warmup is enough?
+# 2. Find the width with the highest ESS. What is its acceptance rate?
+# 3. Choose the target with two modes. What does the verdict say with four chains, and with one? Which width repairs it?
+
+# %% slideshow={"slide_type": "slide"}
+panels.explorer()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# <details><summary>Answers</summary>
+#
+# 1. The sd, because a few far draws count with their squares. At the default width, a warmup of 100 is ample.
+# 2. About 2.4 times the target's sd, where a little under half the proposals are accepted.
+# 3. Four scattered chains disagree, and the verdict names separate modes. One chain alone stays in its mode and can look perfect. A width near the distance between the modes lets the chains cross, although the acceptance rate then falls below the rule's band.
+#
+# </details>
+#
+# The explorer also takes a log density of your own. For a Laplace target, run `panels.explorer(lambda x: -abs(x))` in a new cell.
+#
+# **Remember:** aim for 20–50% acceptance, and if in doubt err on the wide side. Try [18-B-3](../exercises/U18_exercises.ipynb#18-B-3) and [18-C-8](../exercises/U18_exercises.ipynb#18-C-8).
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## 9. The workflow
+#
+# Now for a posterior that we cannot simply write down. We have 100 measurements $y_i$, and want their mean $\mu$ and their sd $\sigma$:
+#
+# $$y_i \sim N(\mu, \sigma^2), \qquad \mu \sim N(0, 100^2), \qquad \sigma \sim \text{Cauchy}(0, 5) \text{ with } \sigma > 0.$$
+#
+# Whatever the model, and whatever the software, the work has seven steps.
+#
+# 1. Write the model (in Stan, compile it).
+# 2. Prepare the data.
+# 3. Sample, with several chains.
+# 4. Check the numbers: R-hat and ESS.
+# 5. Check the traces.
+# 6. Plot the posterior.
+# 7. Summarise it.
+#
+# The checks come before the results, so that we never grow fond of a wrong answer. Here we use `course_lib`, with nothing to install. [The workflow in Stan](U18_stan.ipynb) takes the same steps in Stan itself.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Steps 1 and 2: the model and the data
+#
+# A random walk does best where it meets no wall, so we sample $\eta = \log\sigma$, which can be any number. A change of variable multiplies a density by its *Jacobian*, here $d\sigma/d\eta = \sigma$. On the log scale that adds $\eta$. Leave it out, and you have silently changed the prior.
+
+# %%
+y = models.normal_data()  # 100 values from N(5, 2²), seed 42
+
+
+def log_posterior(theta):
+    mu, eta = theta
+    sigma = np.exp(eta)
+    log_likelihood = -len(y) * eta - np.sum((y - mu) ** 2) / (2 * sigma**2)
+    log_prior = -0.5 * (mu / 100) ** 2 - np.log1p((sigma / 5) ** 2)
+    return log_likelihood + log_prior + eta  # the last term is the Jacobian
+
+
+print(f"{len(y)} values, with mean {y.mean():.3f} and sd {y.std(ddof=1):.3f}")
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Step 3: sample
+#
+# We do not know a good width in advance, and each parameter needs its own. With `tune=True`, each chain learns the size and shape of its proposal during its own warmup. The proposal is then frozen, because a rule that keeps changing with the past no longer makes a Markov chain. We run four chains, each with 2,000 draws of warmup and 5,000 kept.
+
+# %%
+starts = [[0, -1], [10, 2], [0, 2], [10, -1]]
+run = cl.metropolis(log_posterior, starts, n_iter=7000, warmup=2000, rng=42, tune=True)
+
+posterior = {"mu": run.draws[..., 0], "sigma": np.exp(run.draws[..., 1])}
+print("acceptance rates:", run.accept_rate.round(2))
+
+# %% [markdown]
+# To get draws of $\sigma$ we transform the draws of $\eta$. Draws need no Jacobian; only densities do.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Step 4: check the numbers
+
+# %%
+cl.summary(posterior).round(3)
+
+# %% [markdown]
+# Read the table from the right. First `rhat` must be below 1.01, and `ess_bulk` and `ess_tail` above 400. `mcse_mean` says how many digits of the mean to believe. Only then read the estimates: `mean` and `median` for the centre; `sd`, and `mad`, a version of it that ignores outliers, for the spread; `q5` and `q95` for the ends of a 90% interval.
+#
+# `cl.diagnose` applies the same checks, and explains any that fail. [The convergence clinic](U18_clinic.ipynb) shows it at work on sick runs.
+
+# %%
+cl.diagnose(posterior)
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Step 5: check the traces
+
+# %%
+for name, ax in zip(posterior, plots.row(2)):
+    plots.trace(posterior, name, title=f"The chains agree on {name}", ax=ax)
+plots.show("For both parameters, the four chains form one level caterpillar.")
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Step 6: plot the posterior
+#
+# A **credible interval** (信用区間) holds a stated share of the posterior probability. The shortest one is the **highest-density interval** (最高密度区間), or HDI.
+
+# %%
+for name, ax in zip(posterior, plots.row(2)):
+    plots.areas(posterior, name, title=f"The posterior of {name}", ax=ax)
+plots.show("The posterior of mu is symmetric about 5; that of sigma leans slightly to the right.")
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Step 7: summarise
+#
+# The posterior mean is also called the *EAP* (expected a posteriori) estimate, and the peak of the density the *MAP* (maximum a posteriori) estimate. With only two parameters, we can check everything by summing over a fine grid.
+
+# %%
+rows = {
+    name: [x.mean(), x.std(ddof=1), np.median(x), cl.map_estimate(x), *cl.hdi(x)]
+    for name, x in posterior.items()
+}
+columns = ["EAP", "sd", "median", "MAP", "HDI from", "HDI to"]
+
+sampled = pd.DataFrame(rows, index=columns).T
+pd.concat({"MCMC": sampled, "grid": models.normal_exact().set_axis(columns, axis=1)}).round(3)
+
+# %% [markdown]
+# Given the model, $\mu$ lies in its HDI with probability 95%. For $\sigma$ the posterior leans right, so the EAP lies above the median, and the true MAP below it. The MAP is the least precise of the three, since it needs a smoothed histogram; it is the peak for one parameter at a time, and it moves if you change the scale.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Why Stan uses HMC
+#
+# A random walk must keep its steps as short as the posterior's narrowest direction, and it needs about $k^2$ of them to travel $k$ step lengths. **Hamiltonian Monte Carlo** (HMC) uses the gradient to keep going in one direction.
+#
+# Think of $-\log p(\theta \mid D)$ as a bowl and $\theta$ as a puck. Give the puck a random momentum $v \sim N(0, I)$, let it slide for a while, and propose the point it reaches. Its energy $H = -\log p(\theta \mid D) + |v|^2/2$ would be conserved on an exact path. We follow the path in small *leapfrog* steps, and accept with probability $\min\{1, e^{H_\text{before} - H_\text{after}}\}$ to correct their error.
+
+
+# %%
+def hmc_step(log_density, gradient, theta, step_size, n_leapfrog, rng):
+    x, v = theta, rng.standard_normal(len(theta))
+    H_before = -log_density(x) + v @ v / 2
+    for _ in range(n_leapfrog):
+        v = v + step_size / 2 * gradient(x)
+        x = x + step_size * v
+        v = v + step_size / 2 * gradient(x)
+    H_after = -log_density(x) + v @ v / 2
+    return x if np.log(rng.random()) < H_before - H_after else theta
+
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# If the steps are too long for the bowl's curvature, the energy explodes. That is a *divergence*, and it warns that the chain cannot enter some region. `cl.hmc` makes the same step, varies its length a little, and counts divergences. It needs the gradient of our log posterior.
+
+
+# %%
+def gradient(theta):
+    mu, eta = theta
+    variance = np.exp(2 * eta)
+    d_mu = np.sum(y - mu) / variance - mu / 100**2
+    d_eta = -len(y) + np.sum((y - mu) ** 2) / variance - 2 * variance / (25 + variance) + 1
+    return np.array([d_mu, d_eta])
+
+
+near = [[4, 0.5], [6, 1], [4, 1], [6, 0.5]]
+for step_size in [[0.1, 0.035], [0.5, 0.175]]:
+    fit = cl.hmc(log_posterior, gradient, near, 1200, step_size, n_leapfrog=3, warmup=200, rng=42)
+    print(
+        f"steps {step_size}: ESS {cl.ess_bulk(fit).min():.0f} of 4000, {fit.divergences} divergences"
+    )
+
+# %% [markdown]
+# With suitable steps, the draws are almost as good as independent ones. Stan finds the gradient, the step size and the length of the path for you.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# **Predict, then try.** A Gibbs sampler redraws one coordinate at a time, given the other. As the correlation grows, which of the three samplers gives the most ESS for each evaluation?
+
+# %%
+panels.three_samplers()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# <details><summary>Answer</summary>
+#
+# Without correlation Gibbs wins, since its draws are independent and cheap. As the ellipse narrows, Gibbs and the random walk shuffle along it in short steps, while HMC runs its length in one iteration. Each HMC iteration is dear, so in two dimensions its lead is modest, and these short runs are noisy: try new seeds. The lead grows with the number of parameters, which is why Stan uses it.
+#
+# </details>
+#
+# **Remember:** model, data, sample, numbers, traces, plots, summary, in that order. Take the steps yourself in [18-B-8](../exercises/U18_exercises.ipynb#18-B-8).
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## 10. A real posterior
+#
+# What dose of a compound kills half of the animals? Racine, Grieve, Flühler and Smith (1986) report a bioassay with four doses and five animals at each. We model the deaths at log dose $x$ by logistic regression, with a flat prior on $(\alpha, \beta)$:
+#
+# $$\text{deaths} \sim \text{Binomial}(5, p), \qquad \log\frac{p}{1-p} = \alpha + \beta x.$$
+
+# %%
+log_dose = np.array([-0.86, -0.30, -0.05, 0.73])
+deaths = np.array([0, 1, 3, 5])
+
+
+def log_bioassay(theta):
+    alpha, beta = theta
+    logit = alpha + beta * log_dose
+    return np.sum(deaths * logit - 5 * np.logaddexp(0, logit))  # log(1 + eᶻ), without overflow
+
+
+starts = [[-2, 1], [4, 30], [-2, 30], [4, 1]]
+run = cl.metropolis(
+    log_bioassay, starts, 7000, warmup=2000, rng=42, tune=True, names=["alpha", "beta"]
+)
+cl.diagnose(run)
+
+# %% slideshow={"slide_type": "slide"}
+for name, ax in zip(run.names, plots.row(2, 2.8)):
+    plots.trace(run, name, title=f"{name} has a long upper tail", ax=ax)
+plots.show("Both traces are level after warmup, with spikes upwards.")
+
+# %% [markdown]
+# The spikes are no fault. They are visits to a long tail, and every chain makes them. The grid agrees, within a few MCSE:
+
+# %%
+table = cl.summary(run)[["mean", "sd", "rhat", "ess_bulk", "ess_tail", "mcse_mean"]]
+table.join(models.bioassay_exact()[["mean", "sd"]].add_prefix("grid ")).round(2)
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# A *pairs plot* shows what no single histogram can: the two parameters are correlated, and their joint posterior is far from normal. The dose that kills half, LD50, solves $\alpha + \beta x = 0$. We compute $-\alpha/\beta$ draw by draw, which carries the correlation along. It makes sense only if the compound is harmful, so we take the draws with $\beta > 0$.
+
+# %%
+alpha, beta = run.draws[..., 0], run.draws[..., 1]
+ld50 = -alpha[beta > 0] / beta[beta > 0]
+
+left, right = plots.row(2)
+plots.pairs(run, title="alpha and beta rise together", ax=left)
+plots.areas({"LD50, as a log dose": ld50}, title="LD50 is known far better than either", ax=right)
+plots.show("A skewed, tilted cloud of draws, and a narrow posterior for LD50 just below 0.")
+
+# %% slideshow={"slide_type": "slide"}
+low, median, high = np.quantile(ld50, [0.025, 0.5, 0.975])
+print(f"share of draws with beta > 0: {np.mean(beta > 0):.4f}")
+print(f"LD50: median {median:.2f}, central 95% interval {low:.2f} to {high:.2f}")
+
+# %% [markdown]
+# We report a median and an interval, and no mean, because LD50 *has* no mean. The posterior density is small but positive at $\beta = 0$, where $-\alpha/\beta$ blows up, and $\int_0^1 d\beta/\beta$ is infinite. The average of the draws would look respectable for a long time, and then jump.
+#
+# **Remember:** once you have draws of the parameters, you have draws of any function of them. Whether its mean exists is a question for you, not for the sampler.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## 11. Summary
+#
+# - MCMC turns an unnormalised posterior into draws, and draws turn integrals into averages.
+# - Metropolis proposes, compares log densities, decides, and records the point even after a rejection.
+# - Run four chains from scattered starts, and drop the warmup. Zoom in to see how much you need.
+# - Ask for R-hat below 1.01, and for bulk and tail ESS above 400. Then look at the traces and the rank plots.
+# - Compare every error with the MCSE, $\text{sd}/\sqrt{\text{ESS}}$.
+# - Tune a random walk to accept 20–50%, during warmup only. Too narrow is worse than too wide.
+# - Diagnostics can find a fault. They cannot see a mode that no chain visited, or a sampler that aims at the wrong target.
+#
+# Next, do the [exercises](../exercises/U18_exercises.ipynb), visit [the convergence clinic](U18_clinic.ipynb), and repeat section 9 [in Stan](U18_stan.ipynb). [Chapter 11.1](11_1_theory.ipynb) proves why all this works. In the R course, this unit follows U17, on Bayesian basics, and leads to U19, on Stan.
