@@ -2,10 +2,11 @@
 
 import reprlib
 import sys
+import sysconfig
 import time
 import traceback
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -15,11 +16,16 @@ import numpy as np
 from course_lib.inputs import Array, LogDensity
 
 PATIENCE = 10.0  # seconds; the course's tasks take a hundredth of this
-_NOT_THEIRS = (str(Path(__file__).parent), sys.prefix, sys.base_prefix, "<frozen", "numpy/")
+_INSTALLED = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
+_NOT_THEIRS = (str(Path(__file__).parent), *_INSTALLED, "<frozen", "numpy/")
 
 
 class Mistake(Exception):
     """Something in the learner's answer, worded so that they can act on it."""
+
+    def __init__(self, message: str, bug: str | None = None) -> None:
+        super().__init__(message)
+        self.bug = bug  # its short name, if we are sure of it
 
 
 class NotAttempted(Mistake):
@@ -37,6 +43,12 @@ def _where(error: BaseException) -> str:
         return ""
     frame = theirs[-1]
     return f" at line {frame.lineno} in {frame.name}" + (f": `{frame.line}`" if frame.line else "")
+
+
+def located(function: Any) -> str:
+    """Where to look when the fault is in what a function returns."""
+    code = getattr(function, "__code__", None)
+    return f" (See {code.co_name}, from line {code.co_firstlineno}.)" if code else ""
 
 
 def call(function: Callable[..., Any], *arguments: Any, max_lines: int = 2_000_000) -> Any:
@@ -63,6 +75,8 @@ def call(function: Callable[..., Any], *arguments: Any, max_lines: int = 2_000_0
         with warnings.catch_warnings(action="ignore"):
             sys.settrace(watch)
             result = function(*arguments)
+            if isinstance(result, Iterator):
+                result = list(result)
     except _Endless as error:
         raise Mistake(
             f"Your function did not finish, and was stopped{_where(error)}. Look for a loop that "
@@ -93,14 +107,17 @@ def numbers(what: str, value: Any, shape: tuple[int, ...]) -> Array:
     """The value as finite floats of this shape. An axis of length 1 makes no difference."""
     try:
         array = np.array(value, dtype=float).squeeze()
-    except (TypeError, ValueError):
-        raise Mistake(f"{what} should be numbers, but got {reprlib.repr(value)}.") from None
+    except (TypeError, ValueError, OverflowError):
+        wanted = f"an array of numbers of shape {shape}" if shape else "one number"
+        raise Mistake(
+            f"{what} should be {wanted} and nothing else, but got {reprlib.repr(value)}."
+        ) from None
     if array.shape != np.empty(shape).squeeze().shape:
         raise Mistake(f"{what} should have shape {shape}, but got shape {array.shape}.")
     if not np.isfinite(array).all():
-        i = int(np.isfinite(np.atleast_1d(array)).ravel().argmin())
+        i = int(np.isfinite(array).argmin())
         raise Mistake(
-            f"{what} should be finite, but entry {i} is {array.flat[i]}. "
+            f"{what} should be finite, but {f'entry {i}' if shape else 'it'} is {array.flat[i]}. "
             "Look for 0/0, the log of a negative number, or a place that is never filled in."
         )
     return array.reshape(shape)

@@ -11,7 +11,7 @@
 #
 # This chapter builds Markov chain Monte Carlo (マルコフ連鎖モンテカルロ法), MCMC, from the ground up. Each result is stated, proved and computed. Then we remove one of its hypotheses and watch it fail.
 #
-# We take as known the strong law of large numbers, the central limit theorem and Slutsky's theorem, and that integrals of non-negative functions may be taken in any order (Tonelli's theorem). One result of the subject itself, the ergodic theorem of section 5, is quoted without proof. Everything else is proved here. Numbered equations and Proposition 11.4 keep their numbers from section 11.1 of the Japanese text that we follow.
+# We take as known the strong law of large numbers, the central limit theorem and Slutsky's theorem, and that integrals of non-negative functions may be taken in any order (Tonelli's theorem). One result of the subject itself, the ergodic theorem of section 5, is quoted without proof. Every other theorem is proved here; a few side remarks are not. Numbered equations and Proposition 11.4 keep their numbers from section 11.1 of the Japanese text that we follow.
 #
 # In formulas, $N(m, v)$ takes a *variance*; code takes a *standard deviation*. $\mathrm{Ex}(\lambda)$ has rate $\lambda$, and $\mathrm{Gamma}(3)$ has shape 3 and rate 1. $U$ is always uniform on $(0, 1)$, and $1_A(x)$ is 1 if $x \in A$ and 0 otherwise. All sets and functions are assumed measurable. For a discrete law, read sums for integrals.
 #
@@ -36,7 +36,7 @@ from course_lib import panels, plots
 #
 # $$\frac{\lambda}{1 - e^{-\lambda}} = \bar x,$$
 #
-# which has no solution in elementary functions. Even this small model needs a numerical root. Here it is for some made-up counts.
+# which for $\bar x > 1$ has exactly one root, but no formula in elementary functions. Even this small model needs a numerical root. Here it is for some made-up counts.
 
 # %%
 counts = np.repeat([1, 2, 3, 4, 6], [7, 6, 4, 2, 1])
@@ -49,7 +49,7 @@ print(f"n = {len(counts)}, mean = {counts.mean()}, maximum likelihood estimate =
 #
 # $$\pi(\lambda) = c\,\frac{\lambda^{n\bar x}\, e^{-\lambda}}{(e^\lambda - 1)^n}, \qquad \lambda > 0.$$
 #
-# This belongs to no standard family: the prior is not conjugate. We do not know the **normalising constant** (規格化定数) $c$, nor the posterior mean, nor any posterior probability. With one parameter we could integrate numerically. With twenty we cannot.
+# This belongs to no standard family. In particular the prior is not *conjugate*: the posterior is not in the prior's family. We do not know the **normalising constant** (規格化定数) $c$, nor the posterior mean, nor any posterior probability. With one parameter we could integrate numerically. With twenty we cannot.
 #
 # The way out has two parts. Section 1 turns integrals into averages of random draws. The remaining sections find ways to make the draws, ending with methods that need neither $c$ nor a low dimension. We return to this posterior in section 6.
 #
@@ -69,7 +69,7 @@ print(f"n = {len(counts)}, mean = {counts.mean()}, maximum likelihood estimate =
 # Suppose also that $\sigma^2 = \operatorname{Var} h(X)$ is finite and positive, and let $s_N^2 = \frac{1}{N-1}\sum_t (h(X_t) - \hat I_N)^2$.
 #
 # 2. $\operatorname{Var}(\hat I_N) = \sigma^2/N$.
-# 3. Both $\sqrt N(\hat I_N - I)/\sigma$ and $\sqrt N(\hat I_N - I)/s_N$ converge in distribution to $N(0, 1)$.
+# 3. Both $\sqrt N(\hat I_N - I)/\sigma$ and $\sqrt N(\hat I_N - I)/s_N$ converge in distribution to $N(0, 1)$. (Read the second as 0 when $s_N = 0$, an event whose probability tends to 0.)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # *Proof.* The terms $H_t = h(X_t)$ are independent, and all have one distribution, with mean $I$.
@@ -79,12 +79,21 @@ print(f"n = {len(counts)}, mean = {counts.mean()}, maximum likelihood estimate =
 # 3. The first claim is the central limit theorem for the $H_t$. For the second, apply the strong law to $H_t^2$ as well:
 # $$s_N^2 = \frac{N}{N-1}\Bigl(\frac1N\sum_t H_t^2 - \hat I_N^2\Bigr) \to E[H_1^2] - I^2 = \sigma^2.$$
 # So $\sigma/s_N \to 1$, and by Slutsky's theorem multiplying by it leaves the limit law unchanged. ∎
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # The same draws thus give the estimate and its *standard error* $s_N/\sqrt N$, for free. Here is $E[Z^2] = 1$, for $Z \sim N(0, 1)$. A hundred times the work buys one more digit.
 
 # %%
 for N in [100, 10_000, 1_000_000]:
     print(f"N = {N:9,}:", cl.monte_carlo(lambda z: z**2, stats.norm(), N, rng=1))
+
+# %% [markdown]
+# By part 3, the estimate should fall within 1.96 standard errors of the truth in about 95% of runs.
+
+# %%
+H = np.random.default_rng(1).standard_normal((2000, 1000)) ** 2  # 2000 runs of 1000 draws
+errors = (H.mean(axis=1) - 1) / (H.std(axis=1, ddof=1) / np.sqrt(1000))
+print(f"within 1.96 standard errors: {np.mean(abs(errors) < 1.96):.1%}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Dimension
@@ -197,7 +206,7 @@ print("the library:   ", cl.importance_sampling(h, f, g, 10_000, rng=1))
 print("plain (11.1):  ", cl.monte_carlo(h, f, 10_000, rng=1))
 
 # %% [markdown]
-# By part 2, a relative error of 0.1 needs 235 draws from $N(2, 1)$, where plain Monte Carlo needs 4,296.
+# Completing the square gives $\int_2^\infty f^2/g = e^4 P(Z > 4) = 0.001729$. By part 2, a relative error of 0.1 then needs $N \ge (0.001729/p^2 - 1)/0.1^2$, which is 235 draws. Plain Monte Carlo needs 4,296.
 #
 # **Predict, then try.** In the next panel, can you beat 235? And since $|h| f$ is narrow, is a narrower $g$ always better?
 
@@ -207,7 +216,7 @@ panels.importance()
 # %% [markdown]
 # <details><summary>Answer</summary>
 #
-# A slightly larger shift and a smaller scale do better, up to a point. For scale $s$, $f^2/g$ behaves like $\exp(-x^2 + x^2/2s^2)$, so below $s = 1/\sqrt 2$ the variance is infinite. The run may still look calm, because the huge weights are too rare to have turned up. At the smallest scale it settles, confidently, below the truth.
+# A slightly larger shift and a smaller scale do better, up to a point. For scale $s$, $f^2/g$ behaves like $\exp(-x^2 + x^2/2s^2)$, so below $s = 1/\sqrt 2$ the variance is infinite. The run may still look calm, because the huge weights are too rare to have turned up. At shift 2 and the smallest scale, try new seeds: in about half of the runs the whole band ends below the truth, although the estimate is unbiased.
 #
 # </details>
 
@@ -222,7 +231,7 @@ panels.importance()
 #
 # *Proof.* Multiply above and below by $c/N$. By Theorem B, the numerator then tends to $\int h f = I$, and the denominator, which is the case $h = 1$, to $\int f = 1$. ∎
 #
-# A ratio of unbiased estimates is in general biased, but the bias is small beside the error when $N$ is large. With $W_t = \tilde w(Y_t)/\sum_s \tilde w(Y_s)$, the usual standard error is $\bigl(\sum_t W_t^2 (h(Y_t) - \hat I)^2\bigr)^{1/2}$.
+# Call this estimate $\hat I$. As a ratio, it is in general biased. If $\tilde w(Y)$ and $h(Y)\tilde w(Y)$ have finite variances, the bias is small beside the error when $N$ is large. With $W_t = \tilde w(Y_t)/\sum_s \tilde w(Y_s)$, the usual standard error is $\bigl(\sum_t W_t^2 (h(Y_t) - \hat I)^2\bigr)^{1/2}$.
 #
 # The *weight ESS*, $1/\sum_t W_t^2$, is a rough **effective sample size** (有効サンプルサイズ). It is $N$ if the weights are equal, and 1 if a single draw carries them all.
 
@@ -343,7 +352,7 @@ panels.inverse()
 #
 # $$P(Y \le x,\ \text{accepted}) = \frac{F(x)}{M}. \tag{11.3}$$
 #
-# Hence a trial is accepted with probability $1/M$; the number of trials $T$ is geometric, $P(T = n) = (1 - 1/M)^{n-1}/M$, with mean $M$; and $X$ has density $f$, independently of $T$.
+# Hence a trial is accepted with probability $1/M$; the number of trials $T$ is geometric, $P(T = n) = (1 - 1/M)^{n-1}/M$, with mean $M$ and variance $M(M - 1)$; and $X$ has density $f$, independently of $T$.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # *Proof.* Given $Y = y$, where $g(y) > 0$, the trial is accepted with probability $f(y)/(Mg(y))$. **Here the envelope enters:** $P(U \le a) = a$ only if $a \le 1$. Where $g = 0$, the envelope forces $f = 0$ too. So
@@ -354,32 +363,35 @@ panels.inverse()
 #
 # $$P(T = n,\ X \le x) = \Bigl(1 - \frac1M\Bigr)^{n-1}\frac1M \cdot F(x).$$
 #
-# Letting $x \to \infty$ gives the geometric law. Its probabilities sum to 1, so the loop ends almost surely, and its mean is $M$. Summing over $n$ instead gives $P(X \le x) = F(x)$. The joint law is the product of the two, so $X$ and $T$ are independent. ∎
+# Letting $x \to \infty$ gives the geometric law. Its probabilities sum to 1, so the loop ends almost surely. A geometric law with success probability $p = 1/M$ has mean $1/p$ and variance $(1 - p)/p^2$. Summing over $n$ instead gives $P(X \le x) = F(x)$. The joint law is the product of the two, so $X$ and $T$ are independent. ∎
 #
 # In several dimensions, replace "$\le x$" by "$\in A$" and $F(x)$ by $\int_A f$. Nothing else changes.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### The best $M$, and no constant
 #
-# Integrating $f \le Mg$ shows that $M \ge 1$. Every $M$ that works is at least $f/g$ at every point where $g > 0$, and a smaller $M$ wastes fewer trials. So the best is $M = \sup f/g$, and none exists if that is infinite.
+# Integrating $f \le Mg$ shows that $M \ge 1$. Every $M$ that works is at least $f/g$ at every point where $g > 0$, and a smaller $M$ wastes fewer trials. So the best is $M = \sup f/g$, over those points. None exists if that is infinite, or if $f > 0$ somewhere that $g = 0$.
 #
 # **Corollary.** Let $f = c\tilde f$ and $\tilde f \le \tilde M g$. Accepting when $U \le \tilde f(Y)/(\tilde M g(Y))$ gives draws from $f$, with acceptance probability $1/(c\tilde M)$.
 #
 # *Proof.* Put $M = c\tilde M$. Then $f \le Mg$, and $f/(Mg) = \tilde f/(\tilde M g)$, so this is the test of Theorem E. ∎
-#
-# We never need $c$. Here is the algorithm for Beta(2, 2), with $\tilde f(x) = x(1-x)$, a uniform $g$, and $\tilde M = 1/4$.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The algorithm never uses $c$. Here it is for Beta(2, 2), with $\tilde f(x) = x(1-x)$, a uniform $g$, and $\tilde M = 1/4$. Since $c = 6$, it should accept with probability $1/(6 \cdot \frac14) = 2/3$.
 
 
 # %%
 def draw_beta(rng):
+    trials = 0
     while True:
-        y, u = rng.random(), rng.random()
+        y, u, trials = rng.random(), rng.random(), trials + 1
         if u <= y * (1 - y) / (1 / 4):
-            return y
+            return y, trials
 
 
 rng = np.random.default_rng(1)
-x = [draw_beta(rng) for _ in range(10_000)]
+x, trials = np.array([draw_beta(rng) for _ in range(10_000)]).T
+print(f"accepted {len(x) / trials.sum():.3f} of the trials")
 print(f"mean {np.mean(x):.3f} (exact 0.5), variance {np.var(x):.4f} (exact 0.05)")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -439,7 +451,7 @@ panels.rejection()
 # %% [markdown]
 # <details><summary>Answer</summary>
 #
-# The peak is cut off. The acceptance probability cannot exceed 1, so the integrand in the proof becomes $\min\{f, Mg\}/M$, and the output follows that. Too large an $M$ is only slow. In dimension 20, about six points survive.
+# The peak is cut off. The acceptance probability cannot exceed 1, so the integrand in the proof becomes $\min\{f, Mg\}/M$, and the output's density is proportional to that. Too large an $M$ is only slow. In dimension 20, about six points survive.
 #
 # </details>
 
@@ -475,7 +487,7 @@ except ValueError as error:
 # $$K(x, A) = \int_A k(x, y)\,dy + s(x)\,1_A(x), \qquad s(x) = 1 - \int k(x, y)\,dy.$$
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# A density $\pi$ is a **stationary distribution** (定常分布) if a step keeps it: $X_t \sim \pi$ implies $X_{t+1} \sim \pi$. In symbols, $\int \pi(x) K(x, A)\,dx = \int_A \pi(y)\,dy$ for every set $A$. For a matrix this is $\pi P = \pi$, and for a kernel with no atom it is
+# A density $\pi$ is a **stationary distribution** (定常分布) if a step keeps it: $X_t \sim \pi$ implies $X_{t+1} \sim \pi$. In symbols, $\int \pi(x) K(x, A)\,dx = \int_A \pi(y)\,dy$ for every set $A$. For a matrix this is $\pi P = \pi$, and for a kernel with a transition density it is
 #
 # $$\int \pi(x)\,k(x, y)\,dx = \pi(y) \tag{11.4}$$
 #
@@ -485,10 +497,10 @@ except ValueError as error:
 #
 # $$\pi(x)\,k(x, y) = \pi(y)\,k(y, x). \tag{11.5}$$
 #
-# Every flow equals the flow back. This is checked point by point, and the constant of $\pi$ cancels from it. Such a chain is called *reversible*: if $X_t \sim \pi$, then $(X_t, X_{t+1})$ has the same law as $(X_{t+1}, X_t)$.
+# Every flow equals the flow back. This is checked point by point, and the constant of $\pi$ cancels from it.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# **Proposition 11.4.** If a kernel, with or without an atom for staying put, satisfies (11.5) for a density $\pi$, then $\pi$ is stationary.
+# **Proposition 11.4.** If a kernel of either form above, with or without the atom, satisfies (11.5) for a density $\pi$, then $\pi$ is stationary.
 #
 # *Proof.* Without an atom, integrate (11.5) over $x$. Since $k(y, \cdot)$ is a density, we get (11.4):
 #
@@ -503,6 +515,10 @@ except ValueError as error:
 # \end{aligned}$$
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# A chain is *reversible* if, when $X_t \sim \pi$, the pair $(X_t, X_{t+1})$ has the same law as $(X_{t+1}, X_t)$. Detailed balance makes it so, because by (11.5) the following is symmetric in $A$ and $B$:
+#
+# $$P(X_t \in A,\ X_{t+1} \in B) = \int_A \int_B \pi(x)k(x, y)\,dy\,dx + \int_{A \cap B} \pi(x)s(x)\,dx.$$
+#
 # On three states we can see the flows. Detailed balance says that their matrix is symmetric.
 
 # %%
@@ -510,8 +526,8 @@ P = np.array([[0.7, 0.2, 0.1], [0.4, 0.4, 0.2], [0.2, 0.2, 0.6]])
 print("π =", cl.stationary(P).round(3), " detailed balance:", cl.detailed_balance(P))
 print(cl.flows(P).round(3))
 
-# %% [markdown]
-# **The converse is false.** Let a chain go round $0 \to 1 \to 2 \to 0$, moving on with probability 0.8 and otherwise staying. Every column of its matrix sums to 1, so the uniform law is stationary. But the flow from 0 to 1 is positive, and the flow back is zero.
+# %% [markdown] slideshow={"slide_type": "slide"}
+# **The converse of Proposition 11.4 is false.** Let a chain go round $0 \to 1 \to 2 \to 0$, moving on with probability 0.8 and otherwise staying. Every column of its matrix sums to 1, so the uniform law is stationary. But the flow from 0 to 1 is positive, and the flow back is zero.
 
 # %%
 cycle = np.array([[0.2, 0.8, 0], [0, 0.2, 0.8], [0.8, 0, 0.2]])
@@ -523,7 +539,7 @@ print(cl.flows(cycle).round(3))
 #
 # Stationarity says that a chain which starts in $\pi$ stays in $\pi$. But we cannot start there. To get there we need more. Write $\pi(A) = \int_A \pi$.
 #
-# - The chain is *$\pi$-irreducible* if, from every start, every set with $\pi(A) > 0$ has a positive probability of being reached.
+# - The chain is *$\pi$-irreducible* if, from every start, every set with $\pi(A) > 0$ has a positive probability of being reached. Otherwise it is *reducible*.
 # - It is *Harris recurrent* if, from every start, every such set is reached with probability 1.
 # - It is *periodic* if there are $d \ge 2$ disjoint sets, each with $\pi(A_i) > 0$, such that from $A_i$ it always moves to $A_{i+1}$, and from $A_d$ to $A_1$. Otherwise it is *aperiodic*.
 #
@@ -594,8 +610,11 @@ panels.flows()
 # $$\pi(x)\,k(x, y) = \pi(x)q(x, y)\min\Bigl\{1,\ \frac{\pi(y)q(y, x)}{\pi(x)q(x, y)}\Bigr\} = \min\{\pi(x)q(x, y),\ \pi(y)q(y, x)\}.$$
 #
 # If $\pi(x)q(x, y) = 0$, the two ends of this line are both 0, so they are equal still. The right side is symmetric in $x$ and $y$, and therefore equals $\pi(y)k(y, x)$ as well. That is (11.5), which for $y = x$ is trivial. Proposition 11.4, in its form with an atom, gives stationarity. ∎
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Irreducibility is a separate matter, and depends on $q$. A proposal with $\pi(y) = 0$ has $\alpha = 0$, so the chain almost surely stays in $S = \{\pi > 0\}$; take $S$ as its state space. If $q(x, y) > 0$ for all $x, y \in S$, then $k(x, y) > 0$ there too, and any set with $\pi(A) > 0$ can be reached in one step. So the chain is $\pi$-irreducible. It is aperiodic too, since from a point of any set $A_1$ with $\pi(A_1) > 0$ it can be in $A_1$ again after one step. The ergodic theorem therefore applies.
 #
-# Irreducibility is a separate matter, and depends on $q$. The chain almost surely stays in $S = \{\pi > 0\}$, so take $S$ as its state space. If $q(x, y) > 0$ for all $x, y \in S$, then $k(x, y) > 0$ there too, and any set with $\pi(A) > 0$ can be reached in one step. The chain is then $\pi$-irreducible and aperiodic, and the ergodic theorem applies.
+# A normal random walk, whose proposal density is positive everywhere, is one such case. A walk with short, bounded steps is not: it can never cross a wide gap in $S$.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Two special cases
@@ -604,7 +623,7 @@ panels.flows()
 #
 # $$\alpha(x, y) = \min\{1,\ r\}, \qquad r = \pi(y)/\pi(x).$$
 #
-# The **independence sampler** (独立型MH法) proposes from one density wherever it is, $q(x, y) = g(y)$. With the importance weight $w = \pi/g$,
+# The **independence sampler** (独立型MH法) proposes from one density wherever it is, $q(x, y) = g(y)$. Suppose that $g > 0$ wherever $\pi > 0$, which makes the chain irreducible. With the importance weight $w = \pi/g$,
 #
 # $$\alpha(x, y) = \min\Bigl\{1,\ \frac{\pi(y)\,g(x)}{\pi(x)\,g(y)}\Bigr\} = \min\Bigl\{1,\ \frac{w(y)}{w(x)}\Bigr\}.$$
 #
@@ -618,7 +637,7 @@ panels.step_viewer()
 # %% [markdown]
 # <details><summary>Answer</summary>
 #
-# Tiny steps have $r$ near 1, so nearly all are accepted, but the chain crawls. Huge steps have $r$ near 0, and the pile turns red with repeats. Theorem F covers both: the width decides the speed, never the limit.
+# Tiny steps have $r$ near 1, so nearly all are accepted, but the chain crawls. Huge steps have $r$ near 0, and the pile turns red with repeats. Theorem F and the ergodic theorem cover both: a normal proposal's width decides the speed, never the limit.
 #
 # </details>
 
@@ -737,7 +756,7 @@ plots.show("The histogram of the chain matches the posterior density found by qu
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## 7. The Gibbs sampler
 #
-# MH leaves us to choose a proposal. Can the target choose one for us? Write $x = (x_1, \dots, x_d)$, and $x_{-i}$ for all the coordinates but the $i$th. The **full conditional** (完全条件付き分布) of coordinate $i$ is
+# MH leaves us to choose a proposal. Can the target choose one for us? In this section a subscript is a coordinate, not a time, and a prime marks the next state. Write $x = (x_1, \dots, x_d)$, and $x_{-i}$ for all the coordinates but the $i$th. The **full conditional** (完全条件付き分布) of coordinate $i$ is
 #
 # $$\pi(x_i \mid x_{-i}) = \frac{\pi(x)}{\pi_{-i}(x_{-i})}, \qquad \pi_{-i}(x_{-i}) = \int \pi(x)\,dx_i,$$
 #
@@ -763,7 +782,20 @@ plots.show("The histogram of the chain matches the posterior density found by qu
 #
 # $$\frac{\pi(y)\,q(y, x)}{\pi(x)\,q(x, y)} = \frac{\pi_{-i}(x_{-i})\,\pi(y_i \mid x_{-i}) \cdot \pi(x_i \mid x_{-i})}{\pi_{-i}(x_{-i})\,\pi(x_i \mid x_{-i}) \cdot \pi(y_i \mid x_{-i})} = 1. \qquad \blacksquare$$
 #
-# So Gibbs never rejects, and has nothing to tune. That does not make it fast, as the next example shows.
+# Here is that ratio for one move on a normal target with correlation 0.8, whose conditionals we derive next.
+
+# %%
+pi, conditional = (
+    stats.multivariate_normal([0, 0], [[1, 0.8], [0.8, 1]]).pdf,
+    stats.norm(0.8 * 1.5, 0.6).pdf,
+)
+x, y = (0.3, 1.5), (-2.0, 1.5)
+print(
+    f"π(y)/π(x) = {pi(y) / pi(x):.2g}, but the whole ratio is {pi(y) * conditional(x[0]) / (pi(x) * conditional(y[0])):.6f}"
+)
+
+# %% [markdown]
+# So Gibbs never rejects, and has nothing to tune. That does not make it fast.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### The bivariate normal
@@ -794,8 +826,9 @@ print(f"sds {path.std(axis=0).round(2)}, correlation {np.corrcoef(path.T)[0, 1]:
 # $$\operatorname{Cov}(X_2', X_2) = \rho\operatorname{Cov}(X_1', X_2) = \rho^2, \qquad \operatorname{Cov}(X_2', X_1) = \rho\operatorname{Cov}(X_1', X_1) = \rho^3.$$
 #
 # The left column is the first claim. If $(X, X')$ had the same law as $(X', X)$, the two covariances on the right would be equal. But $\rho \ne \rho^3$ when $0 < |\rho| < 1$. ∎
-#
-# So a fixed-order sweep is stationary without detailed balance, though each of its updates is reversible.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# So a fixed-order sweep is stationary without detailed balance, though each of its updates is reversible: given $X_{-i}$, the old and the new coordinate are independent draws from one law, so swapping them changes nothing.
 
 # %%
 old, new = path[:-1], path[1:]
@@ -845,12 +878,12 @@ panels.gibbs_zigzag()
 # %% [markdown]
 # <details><summary>Answer</summary>
 #
-# The steps shrink like $\tau$, and the autocorrelation $\rho^{2k}$ at lag $k$ dies ever more slowly. A histogram would reveal nothing, since each marginal is exactly right. Only a joint plot shows the cloud spilling out of the ellipse.
+# The steps shrink like $\tau$, and the autocorrelation $\rho^{2k}$ at lag $k$ dies ever more slowly. A histogram would reveal nothing, since each marginal is exactly right. The joint plot shows the cloud spilling out of the ellipse. The autocorrelation changes too, to 0 at odd lags, so the faulty chain even seems to mix faster.
 #
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# **Remember:** each update keeps $\pi$, so any sequence of updates does, provided that each sees the newest values. Try [11.1-4](../exercises/11_1_exercises.ipynb#11.1-4) and [11.1-X-3](../exercises/11_1_exercises.ipynb#11.1-X-3).
+# **Remember:** each update keeps $\pi$, and so does any sequence of updates chosen without looking at the state, provided that each sees the newest values. Try [11.1-4](../exercises/11_1_exercises.ipynb#11.1-4) and [11.1-X-3](../exercises/11_1_exercises.ipynb#11.1-X-3).
 #
 # ### The chapter in one table
 #

@@ -9,9 +9,9 @@
 # %% [markdown] slideshow={"slide_type": "slide"}
 # # The convergence clinic
 #
-# A real run comes without its right answer. Here every run has one, so you can practise the diagnosis and then see whether you were right. The clinic follows [chapter U18](U18_practice.ipynb).
+# A real run comes without its right answer. Here every run has one, so you can see what each fault looks like, and what it costs. The clinic follows [chapter U18](U18_practice.ipynb).
 #
-# For each case, look at the left-hand trace and name the fault before you read the report. The right-hand trace is the repaired run. The report ends with the first parameter's mean and sd, beside their exact values.
+# For each case, find the sign of the fault in the left-hand trace before you read the report. The right-hand trace is the repaired run. The report ends with the first parameter's mean and sd, beside their exact values.
 
 # %%
 import numpy as np
@@ -38,7 +38,7 @@ def examine(name):
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## 1. Faults of the sampler
 #
-# These are the easy ones: the model is sound, and a setting is wrong. Unless we say otherwise, the target is $N(0, 1)$, and four chains keep 4,000 draws each.
+# These are the easy ones: the model is sound, and a setting, a start or the code is wrong. Unless we say otherwise, the target is $N(0, 1)$, and four chains keep 4,000 draws each.
 #
 # ### Steps too small
 #
@@ -50,7 +50,7 @@ examine("tiny steps")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Steps too large
 #
-# The width is 200. Look for the flat stretches. The estimates are poor, but not biased.
+# The width is 200. Look for the flat stretches. The estimates are noisy, but a longer run would bring them to the truth.
 
 # %%
 examine("huge steps")
@@ -74,7 +74,7 @@ examine("drift")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Too few draws
 #
-# Nothing is wrong but the length: each chain keeps 100 draws. This is the one fault that patience is sure to cure.
+# Nothing is wrong but the length: each chain keeps 100 draws. Here a longer run is the right repair. For the faults above it would work too, but wastefully.
 
 # %%
 examine("few draws")
@@ -108,7 +108,7 @@ examine("unequal spread")
 examine("separate modes")
 
 # %% [markdown]
-# The repair accepts fewer proposals than the usual rule asks for. It is right all the same: only long steps can cross.
+# The repair accepts fewer proposals than the usual rule asks for. Ignore the tuning advice here: only long steps can cross, and narrower ones would lower the ESS.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### A sum that hides its parts
@@ -145,13 +145,13 @@ examine("improper posterior")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### A funnel
 #
-# Let $v \sim N(0, 3^2)$, and let four more parameters be $N(0, e^v)$ given $v$. Hierarchical models often have this shape. Steps that suit the mouth cannot enter the neck, and steps that suit the neck cannot cross the mouth.
+# Let $v \sim N(0, 3^2)$, and let $x_1, \dots, x_4$ each be $N(0, e^v)$ given $v$. Hierarchical models often have this shape. Steps that suit the mouth cannot enter the neck, and steps that suit the neck cannot cross the mouth.
 
 # %%
 examine("funnel")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The repair samples $z = x\,e^{-v/2}$, which is $N(0, 1)$ whatever $v$ is, and computes $x$ afterwards. This is the *non-centred* form. In Stan, the same fault shows itself as divergences.
+# The repair samples $z_i = x_i\,e^{-v/2}$, which is $N(0, 1)$ whatever $v$ is, and computes $x_i$ afterwards. It also gives $v$ a width of its own, and runs a little longer. This is the *non-centred* form. In Stan, the same fault shows itself as divergences.
 
 # %%
 case = clinic.case("funnel")
@@ -168,7 +168,7 @@ plots.show(
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## 3. Faults that no diagnostic can see
 #
-# Every diagnostic asks whether the chains agree with each other. None can ask whether they agree with the posterior that you meant. The next two runs pass every check, and both are wrong.
+# Every diagnostic looks only at the run itself. None can ask whether it agrees with the posterior that you meant. The next two runs pass every check, and both are wrong.
 #
 # ### A hidden mode
 #

@@ -185,7 +185,7 @@ for start, mean, sd, width in [(-10, 5, 2, 1.5), (20, 0, 1, 1), (100, 0, 1, 1)]:
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## 4. Warmup
 #
-# The first draws tell us where we started, not where the target is. So we drop them. The dropped part is the **warmup** (ウォームアップ), also called burn-in (バーンイン). We drop 1,000 of 5,000.
+# The first draws tell us where we started, not where the target is. So we drop them. The dropped part is the **warmup** (ウォームアップ), also called burn-in (バーンイン). Our runs have 5,000 draws, the start included, and we drop 1,000.
 
 # %%
 target = cl.targets.normal(5, 2)
@@ -208,11 +208,13 @@ plots.histogram(
 plots.show("The early draws trail off to the left; the kept draws match the normal density.")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The journey is short, yet it distorts the estimates, above all the spread:
+# The journey is so short that in a single run chance can hide its effect. Over 200 runs it shows: keeping the warmup drags the mean towards the start, and inflates the sd.
 
 # %%
-for label, x in [("all 5000 draws", chain.samples), ("after warmup", kept)]:
-    print(f"{label:15} mean {x.mean():.2f}, sd {x.std(ddof=1):.2f}, least {x.min():6.2f}")
+run = cl.metropolis(target.log_density, [-10] * 200, 5000, 1.5, warmup=1000, rng=1)
+
+for label, x in [("all 5000 draws", run.samples), ("after warmup", run.draws)]:
+    print(f"{label:15} on average: mean {x.mean():.2f}, sd {x.std(axis=1, ddof=1).mean():.2f}")
 
 # %% [markdown]
 # A warmup of 1,000 is far more than this chain needs. We are generous because the costs are unequal: too long a warmup wastes a few draws, while too short a one biases the answer. In a real problem you do not know how far away the start is, and Stan also uses the warmup to tune its sampler.
@@ -302,11 +304,13 @@ print(
 # - **Fold** the draws to $|\theta - \text{median}|$, which turns a difference in spread into a difference in mean. Report the larger of the folded and the unfolded value.
 
 # %%
-healthy = np.random.default_rng(1).standard_normal((4, 1000))
+rng = np.random.default_rng(1)
+healthy = rng.standard_normal((4, 1000))
 faults = {
     "none": healthy,
     "all chains drift": healthy + np.linspace(-2, 2, 1000),
     "one chain is wider": healthy * [[4], [1], [1], [1]],
+    "Cauchy tails, one chain shifted": rng.standard_cauchy((4, 1000)) + [[3], [0], [0], [0]],
 }
 versions = {"classic": cl.rhat_classic, "split": cl.rhat_split, "split, ranked, folded": cl.rhat}
 pd.DataFrame(
@@ -314,7 +318,7 @@ pd.DataFrame(
 ).round(2)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Classic R-hat misses both faults, and splitting alone misses the second. Ranks also give a good picture. Pool the draws, rank them, and draw a histogram of each chain's ranks. If the chains agree, every histogram is flat.
+# Classic R-hat misses all three faults. Splitting catches the first, folding the second, and ranking the third. Ranks also give a good picture. Pool the draws, rank them, and draw a histogram of each chain's ranks. If the chains agree, every histogram is flat.
 
 # %%
 left, right = plots.row(2, 3.6)
@@ -331,7 +335,7 @@ panels.fooling_rhat()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # <details><summary>Answer</summary>
 #
-# Splitting catches the drift, only folding catches the wider chain, and all three catch the shifted one. When a mode is missed at full strength, all three pass while the mean is far from the truth: the chains agree with each other, and are all wrong. At middling strength the chains cross now and then, and it is those crossings that raise the alarm.
+# Splitting catches the drift, only folding catches the wider chain, and all three catch the shifted one. When a mode is missed at full strength, all three usually pass while the mean is far from the truth: the chains agree with each other, and are all wrong. At middling strength the chains cross now and then, and it is those crossings that raise the alarm.
 #
 # </details>
 #
@@ -353,7 +357,7 @@ plots.show("The autocorrelation decays from 1 to nearly 0 by lag 20.")
 print("lags 1, 10 and 50:", cl.acf(kept)[[1, 10, 50]].round(2))
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The variance of an average is a sum of covariances. Among $N$ draws of variance $\sigma^2$, there are $N - k$ pairs at lag $k$, so
+# Once the chain has forgotten its start, every draw has the same variance $\sigma^2$. The variance of an average is a sum of covariances, and among $N$ draws there are $N - k$ pairs at lag $k$, so
 #
 # $$\operatorname{Var}(\bar\theta) = \frac{\sigma^2}{N}\Bigl(1 + 2\sum_{k=1}^{N-1}\bigl(1 - \tfrac{k}{N}\bigr)\rho_k\Bigr) \approx \frac{\sigma^2}{\text{ESS}}, \qquad \text{ESS} = \frac{N}{1 + 2\sum_{k \ge 1}\rho_k}.$$
 #
@@ -431,7 +435,7 @@ print(
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## 8. The width of the proposal
 #
-# Every width gives the right distribution in the end. Which gets there soonest? Here are three chains on $N(5, 2^2)$, all from 0.
+# Every width gives the right distribution in the end. Which gets there soonest? Here are three chains on $N(5, 2^2)$, all from 0, sharing one stream in order.
 
 # %%
 rng = cl.RStream(42)
@@ -464,10 +468,10 @@ pd.DataFrame(
 ).round({"acceptance, %": 0, "true ESS per 4000": 1}).set_index("s").T
 
 # %% [markdown]
-# They have $s = 0.75$ and $s = 1$, and accept 77% and 70%. ESS peaks near $s = 2.4$, at 44%, and the rule's band runs from $s = 2$ to $6.2$. In many dimensions the best rate falls to about a quarter. The rule is for random walks only: Gibbs sampling accepts everything, and Stan aims at about four in five.
+# They have $s = 0.75$ and $s = 1$, and accept 77% and 70%. ESS peaks near $s = 2.4$, at 44%, and the rule's band runs from $s = 2$ to $6.2$. In many dimensions the best rate falls to about a quarter. The rule is for random walks only: the Gibbs sampler of section 9 accepts everything, and Stan aims at about four in five.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# **Predict, then try.** Is too wide as bad as too narrow? Guess the ESS at each end of the slider before you go there.
+# **Predict, then try.** Is too wide as bad as too narrow? Guess the ESS at $s = 0.05$ and at $s = 30$ before you go there.
 
 # %%
 panels.width_curve()
@@ -600,7 +604,7 @@ plots.show("For both parameters, the four chains form one level caterpillar.")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Step 6: plot the posterior
 #
-# A **credible interval** (信用区間) holds a stated share of the posterior probability. The shortest one is the **highest-density interval** (最高密度区間), or HDI.
+# A **credible interval** (信用区間) holds a stated share of the posterior probability. For a posterior with one peak, the shortest such interval is the **highest-density interval** (最高密度区間), or HDI.
 
 # %%
 for name, ax in zip(posterior, plots.row(2)):
@@ -623,12 +627,12 @@ sampled = pd.DataFrame(rows, index=columns).T
 pd.concat({"MCMC": sampled, "grid": models.normal_exact().set_axis(columns, axis=1)}).round(3)
 
 # %% [markdown]
-# Given the model, $\mu$ lies in its HDI with probability 95%. For $\sigma$ the posterior leans right, so the EAP lies above the median, and the true MAP below it. The MAP is the least precise of the three, since it needs a smoothed histogram; it is the peak for one parameter at a time, and it moves if you change the scale.
+# The EAP of $\mu$ is between two and three MCSE below the exact one: unlucky, but plausible. Given the model, $\mu$ lies in its HDI with probability 95%. For $\sigma$ the posterior leans right, so the EAP lies above the median, and the true MAP below it. The MAP is the least precise of the three, since it needs a smoothed histogram; it is the peak for one parameter at a time, and it moves if you change the scale.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Why Stan uses HMC
 #
-# A random walk must keep its steps as short as the posterior's narrowest direction, and it needs about $k^2$ of them to travel $k$ step lengths. **Hamiltonian Monte Carlo** (HMC) uses the gradient to keep going in one direction.
+# Unless its proposal matches the posterior's shape, a random walk must keep its steps about as short as the narrowest direction, and it needs about $k^2$ of them to travel $k$ step lengths. **Hamiltonian Monte Carlo** (HMC) uses the gradient to keep going in one direction.
 #
 # Think of $-\log p(\theta \mid D)$ as a bowl and $\theta$ as a puck. Give the puck a random momentum $v \sim N(0, I)$, let it slide for a while, and propose the point it reaches. Its energy $H = -\log p(\theta \mid D) + |v|^2/2$ would be conserved on an exact path. We follow the path in small *leapfrog* steps, and accept with probability $\min\{1, e^{H_\text{before} - H_\text{after}}\}$ to correct their error.
 
@@ -646,7 +650,7 @@ def hmc_step(log_density, gradient, theta, step_size, n_leapfrog, rng):
 
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# If the steps are too long for the bowl's curvature, the energy explodes. That is a *divergence*, and it warns that the chain cannot enter some region. `cl.hmc` makes the same step, varies its length a little, and counts divergences. It needs the gradient of our log posterior.
+# If the steps are too long for the bowl's curvature, the energy explodes. That is a *divergence*, and it warns that the chain cannot enter some region. `cl.hmc` makes the same step, varies its length by up to half, and counts divergences. It needs the gradient of our log posterior.
 
 
 # %%
@@ -666,7 +670,7 @@ for step_size in [[0.1, 0.035], [0.5, 0.175]]:
     )
 
 # %% [markdown]
-# With suitable steps, the draws are almost as good as independent ones. Stan finds the gradient, the step size and the length of the path for you.
+# With suitable steps, three draws are worth about two independent ones. Stan finds the gradient, the step size and the length of the path for you.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Predict, then try.** A Gibbs sampler redraws one coordinate at a time, given the other. As the correlation grows, which of the three samplers gives the most ESS for each evaluation?
@@ -689,6 +693,8 @@ panels.three_samplers()
 # What dose of a compound kills half of the animals? Racine, Grieve, Flühler and Smith (1986) report a bioassay with four doses and five animals at each. We model the deaths at log dose $x$ by logistic regression, with a flat prior on $(\alpha, \beta)$:
 #
 # $$\text{deaths} \sim \text{Binomial}(5, p), \qquad \log\frac{p}{1-p} = \alpha + \beta x.$$
+#
+# A flat prior can give a posterior of infinite area. This one is safe, because two different doses each have both deaths and survivors.
 
 # %%
 log_dose = np.array([-0.86, -0.30, -0.05, 0.73])
@@ -752,4 +758,4 @@ print(f"LD50: median {median:.2f}, central 95% interval {low:.2f} to {high:.2f}"
 # - Tune a random walk to accept 20–50%, during warmup only. Too narrow is worse than too wide.
 # - Diagnostics can find a fault. They cannot see a mode that no chain visited, or a sampler that aims at the wrong target.
 #
-# Next, do the [exercises](../exercises/U18_exercises.ipynb), visit [the convergence clinic](U18_clinic.ipynb), and repeat section 9 [in Stan](U18_stan.ipynb). [Chapter 11.1](11_1_theory.ipynb) proves why all this works. In the R course, this unit follows U17, on Bayesian basics, and leads to U19, on Stan.
+# Next, do the [exercises](../exercises/U18_exercises.ipynb), visit [the convergence clinic](U18_clinic.ipynb), and repeat section 9 [in Stan](U18_stan.ipynb). [Chapter 11.1](11_1_theory.ipynb) proves that Metropolis–Hastings aims at the right distribution. In the R course, this unit follows U17, on Bayesian basics, and leads to U19, on Stan.

@@ -9,6 +9,7 @@ import ipywidgets as widgets
 import numpy as np
 from matplotlib.axes import Axes
 
+from course_lib.learner import Mistake
 from course_lib.panels.canvas import HEIGHT, WIDTH, Canvas
 
 _CELL = {
@@ -131,7 +132,8 @@ class Panel:
             self.text, self.error = self._draw(**values), None
             self.image.value = self.canvas.frame()
         except Exception as error:  # a widget callback has nowhere else to show it
-            self.text, self.error = f"{type(error).__name__}: {error}", error
+            kind = "" if isinstance(error, Mistake) else f"{type(error).__name__}: "
+            self.text, self.error = f"{kind}{error}", error
             self.canvas.clear()
             self.image.value = self.canvas.frame()
         tint = "var(--jp-error-color1)" if self.error else "inherit"

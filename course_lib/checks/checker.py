@@ -1,0 +1,98 @@
+"""check, hint and progress. What they remember lasts as long as the kernel."""
+
+import difflib
+import inspect
+import re
+from collections import Counter
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from course_lib.checks import practice, questions, theory
+from course_lib.checks.exercise import MARKS, Exercise, Result
+from course_lib.checks.typed import is_blank, tidy
+from course_lib.diagnostics.question import Text
+from course_lib.inputs import as_choice
+from course_lib.learner import Mistake, NotAttempted, located
+
+SETS = {"11.1": theory.EXERCISES, "U18": questions.EXERCISES | practice.EXERCISES}
+EXERCISES = SETS["11.1"] | SETS["U18"]
+_statuses: dict[str, str] = {}
+_hints_given: Counter[str] = Counter()
+
+
+def find(id: str) -> tuple[str, Exercise]:
+    """The exercise with this id, whatever its case and punctuation."""
+
+    def bare(text: str) -> str:
+        return re.sub(r"[\W_]", "", tidy(text)).removeprefix("u")
+
+    ids = {bare(known): known for known in EXERCISES}
+    if (typed := bare(str(id))) not in ids:
+        nearest = ids[difflib.get_close_matches(typed, ids, n=1, cutoff=0)[0]]
+        raise ValueError(f"id is {id!r}, which is no exercise. Did you mean {nearest!r}?")
+    return ids[typed], EXERCISES[ids[typed]]
+
+
+def _parts(exercise: Exercise, answer: Any, named: dict[str, Any]) -> dict[str, Any]:
+    """The answer's parts by name. They may come as keywords, as a dict, or as a list in order."""
+    signature = inspect.signature(exercise.judge).parameters
+    wanted = {name: p for name, p in signature.items() if p.kind != p.KEYWORD_ONLY}
+    required = [name for name, p in wanted.items() if p.default is p.empty]
+    if isinstance(answer, Mapping) and (len(required) > 1 or required[0] in answer):
+        named = {**answer, **named}
+    elif isinstance(answer, list | tuple | np.ndarray) and len(required) > 1 and not named:
+        if not np.iterable(answer) or len(answer) not in (len(required), len(wanted)):
+            raise Mistake(f"The answer has {len(required)} parts: {', '.join(required)}.")
+        named = dict(zip(wanted, answer))
+    elif not is_blank(answer):
+        named = {required[0]: answer} | named
+    spelling = {name.lower(): name for name in wanted}
+    if unknown := [name for name in named if str(name).lower() not in spelling]:
+        raise Mistake(f"The answer has no part {unknown[0]!r}; its parts are {', '.join(wanted)}.")
+    parts = {spelling[name.lower()]: value for name, value in named.items()}
+    blank = [name for name in wanted if is_blank(parts.get(name)) and name in [*required, *parts]]
+    if blank:
+        raise NotAttempted(f"Still to fill in: {', '.join(blank)}." if len(wanted) > 1 else "")
+    return parts
+
+
+def check(id: str, answer: Any = ..., **parts: Any) -> Result:
+    """Judge an answer. The result has a status, a message and, for samplers, a plot()."""
+    id, exercise = find(id)
+    picture = None
+    try:
+        parts = _parts(exercise, answer, parts)
+        picture = exercise.picture and partial(exercise.picture, *parts.values())
+        with np.errstate(all="ignore"):
+            result = Result(id, exercise.status, exercise.judge(**parts), None, picture)
+    except NotAttempted as blank:
+        return Result(id, "not attempted", f'{blank} For a nudge, run hint("{id}").'.strip())
+    except Mistake as mistake:
+        where = "" if mistake.bug or " line " in str(mistake) else located(answer)
+        result = Result(id, "failed", f"{mistake}{where}", mistake.bug, picture)
+    _statuses[id] = result.status
+    return result
+
+
+def hint(id: str) -> Text:
+    """The next hint. Each gives away more than the last; after the last, all are repeated."""
+    id, exercise = find(id)
+    _hints_given[id] += 1
+    lines = [f"Hint {i} of {len(exercise.hints)}: {h}" for i, h in enumerate(exercise.hints, 1)]
+    return Text(lines[_hints_given[id] - 1] if _hints_given[id] <= len(lines) else "\n".join(lines))
+
+
+def progress(chapter: str | None = None) -> Any:
+    """A table of the latest result of each exercise, for "11.1", for "U18", or for both."""
+    import pandas as pd
+
+    chosen = EXERCISES if chapter is None else as_choice("chapter", str(chapter).upper(), SETS)
+    statuses = [_statuses.get(id, "not attempted") for id in chosen]
+    columns = {
+        "exercise": [exercise.title for exercise in chosen.values()],
+        "status": [f"{MARKS[status]} {status}" for status in statuses],
+    }
+    return pd.DataFrame(columns, index=list(chosen))

@@ -1,0 +1,94 @@
+"""Model-written answers to the exercises that ask for a formula."""
+
+import math
+import statistics
+from itertools import takewhile
+
+import numpy as np
+import pandas as pd
+from scipy import signal, stats
+
+RIGHT_INVERSE = [
+    lambda u, lam: -math.log(1 - u) / lam,
+    lambda u, lam: np.log(1 / (1 - u)) / lam,
+    lambda u, lam: stats.expon.ppf(u, scale=1 / lam),
+]
+WRONG_INVERSE = [
+    ("F for its inverse", lambda u, lam: 1 - math.exp(-lam * u)),
+    ("rate for scale", lambda u, lam: -lam * math.log(1 - u)),
+    ("sign", lambda u, lam: math.log(1 - u) / lam),
+    ("decreasing", lambda u, lam: -math.log(u) / lam),
+    (None, lambda u, lam: -math.log10(1 - u) / lam),
+]
+
+
+def rhat(
+    within=lambda x: np.mean(np.var(x, 1, ddof=1)),
+    between=lambda x: x.shape[1] * np.var(np.mean(x, 1), ddof=1),
+    finish=np.sqrt,
+):
+    def statistic(x):
+        n = x.shape[1]
+        return finish(((n - 1) * within(x) / n + between(x) / n) / within(x))
+
+    return statistic
+
+
+def rhat_by_statistics(chains):
+    rows = [list(row) for row in chains]
+    W = statistics.mean(map(statistics.variance, rows))
+    return math.sqrt(1 - 1 / len(rows[0]) + statistics.variance(map(statistics.mean, rows)) / W)
+
+
+def rhat_by_anova(chains):
+    return (1 + (stats.f_oneway(*chains).statistic - 1) / len(chains[0])) ** 0.5
+
+
+RIGHT_RHAT = [rhat(), rhat_by_statistics, rhat_by_anova]
+WRONG_RHAT = [
+    ("ddof", rhat(within=lambda x: x.var(1).mean())),
+    ("ddof", rhat(between=lambda x: x.shape[1] * x.mean(1).var())),
+    ("ddof", rhat(lambda x: x.var(1).mean(), lambda x: x.shape[1] * x.mean(1).var())),
+    ("axis", lambda x: rhat()(x.T)),
+    ("axis", rhat(within=lambda x: x.var(0, ddof=1).mean())),
+    ("missing n", rhat(between=lambda x: x.mean(1).var(ddof=1))),
+    ("missing root", rhat(finish=float)),
+    ("sd for variance", rhat(within=lambda x: x.std(1, ddof=1).mean())),
+    ("sd for variance", rhat(between=lambda x: x.shape[1] * x.mean(1).std(ddof=1))),
+    ("pooled W", rhat(within=lambda x: np.var(x, ddof=1))),
+    (None, rhat(finish=lambda ratio: ratio**-0.5)),
+    (None, lambda x: 1.0),
+]
+
+
+def acf_by_sums(x, max_lag, centre=np.mean, scale=lambda d: d @ d):
+    d = x - centre(x)
+    return [sum(d[t] * d[t + k] for t in range(len(x) - k)) / scale(d) for k in range(max_lag + 1)]
+
+
+def acf_by_fft(x, max_lag, padding=2):
+    c = np.fft.ifft(abs(np.fft.fft(x - x.mean(), padding * len(x))) ** 2).real
+    return c[: max_lag + 1] / c[0]
+
+
+def acf_by_scipy(x, max_lag):
+    x -= x.mean()
+    return pd.Series(signal.correlate(x, x)[len(x) - 1 :][: max_lag + 1] / np.sum(x**2))
+
+
+def ess(acf=acf_by_fft, factor=2, first=1, keep=lambda rho: rho >= 0):
+    return lambda x: len(x) / (1 + factor * sum(takewhile(keep, list(acf(x, len(x) - 1))[first:])))
+
+
+RIGHT_ACF = [(f, ess(f)) for f in (acf_by_sums, acf_by_fft, acf_by_scipy)]
+WRONG_ACF = [
+    ("not centred", (lambda x, k: acf_by_sums(x, k, centre=lambda x: 0), ess())),
+    ("not normalised", (lambda x, k: acf_by_sums(x, k, scale=len), ess())),
+    ("lag shift", (lambda x, k: acf_by_fft(x, k + 1)[1:], ess())),
+    ("unpadded FFT", (lambda x, k: acf_by_fft(x, k, padding=1), ess())),
+    ("other estimator", (lambda x, k: [pd.Series(x).autocorr(j) for j in range(k + 1)], ess())),
+    ("missing factor 2", (acf_by_fft, ess(factor=1))),
+    ("lag 0 counted", (acf_by_fft, ess(first=0))),
+    ("all lags summed", (acf_by_fft, ess(keep=lambda rho: True))),
+    (None, (acf_by_fft, len)),
+]
