@@ -45,7 +45,9 @@ def install(folder: Path, groups: list[str]) -> Path:
     listed = tomllib.loads(project)["dependency-groups"]
     packages = ["pip", *(package for group in groups for package in listed[group])]
     pip = [sys.executable, "-m", "pip", "--python", str(python), "install", "--quiet"]
-    wanted = ["-c", "requirements.lock", "-e", ".[stan]" if groups else ".", *packages]
+    # The benchmark's peers have limits of their own, which the lock could contradict.
+    pins = [] if "bench" in groups else ["-c", "requirements.lock"]
+    wanted = [*pins, "-e", ".[stan]" if groups else ".", *packages]
     if subprocess.call([*pip, *wanted], cwd=ROOT):
         sys.exit("The installation failed: see pip's message above, then run this again.")
     stamp.touch()

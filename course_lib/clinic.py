@@ -67,12 +67,12 @@ def no_successes_with_prior(logit: float) -> float:
 def funnel(x: Array) -> float:
     """Neal's funnel: v ~ N(0, 3²), and each other coordinate is N(0, eᵛ) given v."""
     v, rest = x[0], x[1:]
-    return STANDARD(v / 3) - len(rest) * v / 2 - rest @ rest * math.exp(-v) / 2
+    return STANDARD(v / 3) - len(rest) * v / 2 - float(rest @ rest) * math.exp(-v) / 2
 
 
 def unfunnelled(x: Array) -> float:
     """The same model in terms of v and z = x · exp(−v/2), which are independent."""
-    return STANDARD(x[0] / 3) - x[1:] @ x[1:] / 2
+    return STANDARD(x[0] / 3) - float(x[1:] @ x[1:]) / 2
 
 
 def one_wrong_scale(rng: Seed) -> Run:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
+Array = NDArray[Any]
 Point = Any  # a float, or an array with one entry per parameter
 LogDensity = Callable[[Point], float]
 

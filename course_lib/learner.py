@@ -1,5 +1,6 @@
 """Run a learner's code so that its failures become messages that point to their line."""
 
+import dis
 import reprlib
 import sys
 import sysconfig
@@ -7,8 +8,9 @@ import time
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from pathlib import Path
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
 import numpy as np
@@ -45,6 +47,12 @@ def _where(error: BaseException) -> str:
     return f" at line {frame.lineno} in {frame.name}" + (f": `{frame.line}`" if frame.line else "")
 
 
+@lru_cache
+def _jumps_to_itself(code: CodeType) -> bool:
+    """A one-line `while True: pass` never starts a new line, so it needs closer watching."""
+    return any("JUMP" in i.opname and i.argval == i.offset for i in dis.get_instructions(code))
+
+
 def located(function: Any) -> str:
     """Where to look when the fault is in what a function returns."""
     code = getattr(function, "__code__", None)
@@ -68,7 +76,11 @@ def call(function: Callable[..., Any], *arguments: Any, max_lines: int = 2_000_0
         return count_lines
 
     def watch(frame: FrameType, event: str, _: Any) -> Any:
-        return None if frame.f_code.co_filename.startswith(_NOT_THEIRS) else count_lines
+        if frame.f_code.co_filename.startswith(_NOT_THEIRS):
+            return None
+        if _jumps_to_itself(frame.f_code):
+            frame.f_trace_opcodes = True
+        return count_lines
 
     previous = sys.gettrace()
     try:
@@ -80,7 +92,7 @@ def call(function: Callable[..., Any], *arguments: Any, max_lines: int = 2_000_0
     except _Endless as error:
         raise Mistake(
             f"Your function did not finish, and was stopped{_where(error)}. Look for a loop that "
-            "cannot end, such as one that retries until something is accepted."
+            "can never end, or whose length is fixed instead of coming from the arguments."
         ) from None
     except NotImplementedError:
         raise NotAttempted("The function is still blank.") from None
@@ -89,7 +101,8 @@ def call(function: Callable[..., Any], *arguments: Any, max_lines: int = 2_000_0
     except (Exception, SystemExit) as error:
         if isinstance(error, TypeError) and not _where(error):
             raise Mistake(
-                f"Your function was called with the task's {len(arguments)} argument(s), but: {error}."
+                f"Your function was called with the task's {len(arguments)} argument(s), but: "
+                f"{error}."
             ) from error
         raise Mistake(
             f"Your code raised {type(error).__name__} ({error}){_where(error)}."
@@ -113,7 +126,12 @@ def numbers(what: str, value: Any, shape: tuple[int, ...]) -> Array:
             f"{what} should be {wanted} and nothing else, but got {reprlib.repr(value)}."
         ) from None
     if array.shape != np.empty(shape).squeeze().shape:
-        raise Mistake(f"{what} should have shape {shape}, but got shape {array.shape}.")
+        advice = ""
+        if array.ndim == len(shape) > 0 and abs(len(array) - shape[0]) == 1:
+            advice = " That is one out: count your first entry too."
+        elif array.size <= 4 < np.prod(shape):
+            advice = " Is a return or an append indented wrongly?"
+        raise Mistake(f"{what} should have shape {shape}, but got shape {array.shape}.{advice}")
     if not np.isfinite(array).all():
         i = int(np.isfinite(array).argmin())
         raise Mistake(

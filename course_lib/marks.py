@@ -25,7 +25,7 @@ def band(ax: Axes, x: Any, low: Any, high: Any, **style: Any) -> None:
 
 
 def envelope(chain: Array, columns: int) -> tuple[Array, Array, Array]:
-    """For each column of the picture, the lowest and highest point that the trace reaches there."""
+    """Edges of columns, and the lowest and highest point of the trace in each."""
     edges = np.linspace(0, len(chain) - 1, columns + 1).astype(int)
     ends = chain[edges[1:]]  # the line runs on to the next column's first draw
     low = np.minimum(np.minimum.reduceat(chain, edges[:-1]), ends)
@@ -34,7 +34,7 @@ def envelope(chain: Array, columns: int) -> tuple[Array, Array, Array]:
 
 
 def trace(ax: Axes, chains: Array, warmup: int = 0, long: int = 800) -> None:
-    """Draw each chain against time, as its envelope if longer than `long`. Set the y limits first."""
+    """Draw each chain against time; past `long` draws, its envelope. Set the y limits first."""
     if warmup:
         shade = Rectangle((0, 0), warmup, 1, transform=ax.get_xaxis_transform(), label="warmup")
         ax.add_artist(shade).set(color=GREY, alpha=0.3, linewidth=0)

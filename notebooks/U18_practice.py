@@ -134,7 +134,7 @@ print(f"with logs: log r = {-0.5 * uphill**2 + 0.5 * here**2}, and the step is a
 # %% [markdown]
 # With plain Python floats, 0/0 crashes instead. Nor is this a corner case: a likelihood is a product over the data, and with a thousand observations it can underflow even at its peak.
 #
-# **Remember:** propose, compare, decide, and record even after a rejection; and work with logs. Now write it yourself in [exercise 18-X-1](../exercises/U18_exercises.ipynb#18-X-1), and try quizzes [18-C-1](../exercises/U18_exercises.ipynb#18-C-1) and [18-C-7](../exercises/U18_exercises.ipynb#18-C-7).
+# **Remember:** propose, compare, decide, and record even after a rejection; and work with logs. Now write it yourself in [exercise 18-X-1](../exercises/U18_exercises.ipynb#18-X-1), hunt for bugs in [18-X-3](../exercises/U18_exercises.ipynb#18-X-3), and try quizzes [18-C-1](../exercises/U18_exercises.ipynb#18-C-1) and [18-C-7](../exercises/U18_exercises.ipynb#18-C-7).
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## 3. The trace plot

@@ -9,7 +9,7 @@
 # %% [markdown]
 # # Solutions for chapter 11.1
 #
-# These go with [chapter 11.1](../notebooks/11_1_theory.ipynb). The first five are for pencil and paper, as in a written exam. The last four are for code. You can do them in any order.
+# These go with [chapter 11.1](../notebooks/11_1_theory.ipynb). The first five are for pencil and paper, as in a written exam. The last four are for code. You can do them in any order. Some repeat a result from the chapter, so try each before you look back.
 #
 # Where you see `...`, put your answer, then run the `check` beneath. It judges formulas and code by what they do, so any correct style passes. It cannot mark a proof: for that, each solution lists the points that a proof must make. The solutions are in the folder `solutions`, unless your instructor has held them back.
 #

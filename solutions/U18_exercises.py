@@ -9,7 +9,7 @@
 # %% [markdown]
 # # Solutions for chapter U18
 #
-# These go with [chapter U18](../notebooks/U18_practice.ipynb). Rank C are quizzes, rank B is coding, and rank A is work with an AI assistant. Those marked X go beyond the R course. You can do them in any order.
+# These go with [chapter U18](../notebooks/U18_practice.ipynb). Rank C are quizzes, rank B is coding, and rank A is work with an AI assistant. Those marked X go beyond the R course. You can do them in any order. Some repeat a calculation from the chapter, so try each before you look back.
 #
 # Where you see `...` or "Your code goes here", put your answer, then run the `check` beneath. It judges code by what it does, so any correct style passes. If you are stuck, run `hint("18-B-1")`, with the exercise's id, in a new cell. Run it again for the next hint. The solutions are in the folder `solutions`, unless your instructor has held them back.
 
@@ -180,7 +180,7 @@ sd = kept.std(ddof=1)  # answer
 
 check("18-B-1", mean=mean, sd=sd)
 
-# %% [markdown] tags=["solution"]
+# %% [markdown] tags=["answer"]
 # The mean is 0.0929 and the sd is 0.992, against 0 and 1. The sd is well within one MCSE of the truth. The mean is a little over two MCSE away: unlucky, but within what chance can do.
 
 # %% [markdown]
@@ -556,7 +556,7 @@ check("18-X-4", trusted)
 #
 # 1. a tiny width;
 # 2. the start 100, with a warmup of 50;
-# 3. too few draws.
+# 3. too few draws (but keep at least a dozen a chain, or ESS cannot be computed).
 
 # %%
 log_density = cl.targets.normal(0, 1).log_density

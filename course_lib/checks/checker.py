@@ -43,8 +43,9 @@ def _parts(exercise: Exercise, answer: Any, named: dict[str, Any]) -> dict[str, 
     required = [name for name, p in wanted.items() if p.default is p.empty]
     if isinstance(answer, Mapping) and (len(required) > 1 or required[0] in answer):
         named = {**answer, **named}
-    elif isinstance(answer, list | tuple | np.ndarray) and len(required) > 1 and not named:
-        if not np.iterable(answer) or len(answer) not in (len(required), len(wanted)):
+    elif len(required) > 1 and not named and not is_blank(answer):
+        listed = isinstance(answer, list | tuple) or np.ndim(answer) == 1
+        if not listed or len(answer) not in (len(required), len(wanted)):
             raise Mistake(f"The answer has {len(required)} parts: {', '.join(required)}.")
         named = dict(zip(wanted, answer))
     elif not is_blank(answer):

@@ -48,7 +48,10 @@ def calibrated(happened: Any, p: Array, weight: Any = 1.0) -> bool:
 
 def require_own_rng(run: Callable[[np.random.Generator], Any], seed: int) -> None:
     """The result must depend on the generator passed in, and on nothing else."""
-    first, again, other = (repr_of(run(np.random.default_rng(s))) for s in (seed, seed, seed + 1))
+    results = (run(np.random.default_rng(s)) for s in (seed, seed, seed + 1))
+    first, again, other = (list(map(repr, np.ravel(np.array(r, dtype=object)))) for r in results)
+    if len(again) > len(first) and again[: len(first)] == first:
+        raise Mistake("Your function keeps its draws between calls. Create the list inside it.")
     if first != again or (first == other and len(set(first)) > 10):
         seen = "the same seed gave two results" if first != again else "two seeds gave one result"
         raise Mistake(
@@ -56,7 +59,3 @@ def require_own_rng(run: Callable[[np.random.Generator], Any], seed: int) -> Non
             "passed in, not from np.random or a new generator.",
             "ignoring rng",
         )
-
-
-def repr_of(result: Any) -> list[str]:
-    return [repr(value) for value in np.ravel(np.array(result, dtype=object))]

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PathCollection
+from matplotlib.collections import LineCollection, PathCollection, PolyCollection
 from matplotlib.colors import to_hex
 from matplotlib.container import BarContainer
+from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 
 from course_lib.checks.exercise import same
@@ -24,7 +25,7 @@ class Series(NamedTuple):
 
 def axes_of(figure: Any) -> list[Axes]:
     """The axes of a figure, or any list of figures and axes."""
-    found = []
+    found: list[Axes] = []
     for part in np.ravel(np.array(figure, dtype=object)):
         axes = getattr(part, "axes", None)  # a figure's list, or an artist's own axes
         if not isinstance(axes, list | Axes):
@@ -39,22 +40,25 @@ def series(ax: Axes) -> Iterator[Series]:
     """Every line and every set of points, stems or bars, from back to front."""
     for artist in sorted([*ax.lines, *ax.collections], key=lambda a: a.get_zorder()):
         points: Any
-        if isinstance(artist, LineCollection):
-            points, colours = (
-                np.concatenate([np.empty((0, 2)), *artist.get_segments()]),
-                artist.get_edgecolor(),
-            )
+        colours: Any
+        if isinstance(artist, LineCollection | PolyCollection):
+            paths = [np.asarray(path.vertices) for path in artist.get_paths()]
+            own = np.resize(artist.get_edgecolor(), (len(paths), 4))
+            points = np.concatenate([np.empty((0, 2)), *paths])
+            colours = own.repeat([len(path) for path in paths], axis=0)
         elif isinstance(artist, PathCollection):
             points, colours = artist.get_offsets(), artist.get_facecolor()
-        elif hasattr(artist, "get_xydata"):
+        elif isinstance(artist, Line2D):
             points, colours = artist.get_xydata(), [artist.get_color()]
         else:
             continue
         names = np.resize([to_hex(colour) for colour in colours] or ["none"], len(points))
         if len(set(names)) > 10:  # a colour map, not a choice of colours
             names[:] = names[0]
+        points = np.ma.filled(points, np.nan)
         for name in dict.fromkeys(names):
-            yield Series(*np.asarray(points, dtype=float)[names == name].T, name)
+            x, y = points[(names == name) & np.isfinite(points).all(axis=1)].T
+            yield Series(x, y, name)
     for bars in ax.containers:
         if isinstance(bars, BarContainer):
             centres = np.array([bar.get_center()[0] for bar in bars])
@@ -66,7 +70,7 @@ def colours_along(ax: Axes, chain: Array) -> list[str]:
     colours = np.full(len(chain), "", dtype=object)
     for x, y, colour in series(ax):
         for first in (0, 1):  # iterations may be counted from either
-            t = np.nan_to_num(x, nan=-9).round().astype(int) - first
+            t = x.round().astype(int) - first
             if len(t) > 1 and t.min() >= 0 and t.max() < len(chain) and same(y, chain[t], 1e-6):
                 colours[t] = colour
     return list(colours)
@@ -106,9 +110,10 @@ def histogram_kind(ax: Axes, draws: Array) -> str | None:
 
 
 def shows_values(ax: Axes, values: Array, tolerance: float) -> bool:
-    """Whether one series has a point at (k, values[k]) for every k from 1."""
+    """Whether something is drawn at (k, values[k]) for every k from 1."""
+    outlines = [
+        np.asarray(p.get_path().vertices).T for p in ax.patches if not isinstance(p, Rectangle)
+    ]
+    x, y = np.hstack([np.empty((2, 0)), *outlines, *(np.array(s[:2]) for s in series(ax))])
     k = np.arange(1, len(values))[:, None]
-    return any(
-        ((np.abs(x - k) < 0.45) & (np.abs(y - values[k]) < tolerance)).any(axis=1).all()
-        for x, y, _ in series(ax)
-    )
+    return bool(((np.abs(x - k) < 0.55) & (np.abs(y - values[k]) < tolerance)).any(axis=1).all())

@@ -1,6 +1,8 @@
 """Judges that compare a learner's function with a formula, and with its usual wrong versions."""
 
+import inspect
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,6 +17,7 @@ from course_lib.samplers.mh import mh_sample
 Formula = Callable[..., Any]
 Slip = tuple[str, Formula]  # a bug's name, and what an answer with that bug computes
 
+MAX_LINES = 3_000_000  # room for sums written as plain loops
 ADVICE = {
     "F for its inverse": "That is F itself. Solve u = F(x) for x.",
     "rate for scale": "λ is a rate, so it divides. You have used it as a scale.",
@@ -39,6 +42,8 @@ ADVICE = {
     "lag 0 counted": "Your sum counts lag 0. It starts at lag 1.",
     "all lags summed": "You sum all the lags, which always gives −1/2. Stop before the first "
     "negative one.",
+    "capped lags": "Your sum never goes past a fixed lag. A slow chain needs far more: go on until "
+    "the first negative one, however late it comes.",
     "wrong stop": "The sum stops in the wrong place. Add every lag before the first negative one, "
     "and none from there on.",
 }
@@ -52,17 +57,21 @@ def require_formula(
     given = []
     for case, value in zip(cases, wanted):
         copies = [np.copy(a) if isinstance(a, np.ndarray) else a for a in case]
-        result = learner.call(function, *copies, max_lines=500_000)
+        result = learner.call(function, *copies, max_lines=MAX_LINES)
         given.append(learner.numbers(f"The result of {name}", result, np.shape(value)))
     if wrong := [i for i in range(len(cases)) if not same(given[i], wanted[i])]:
         fits = [bug for bug, f in slips if all(same(g, f(*c), 1e-7) for g, c in zip(given, cases))]
         i = wrong[0]
-        j = int(np.argmax(np.abs(given[i] - wanted[i])))
-        where = "a test array" if isinstance(cases[i][0], np.ndarray) else cases[i]
+        j = np.unravel_index(np.argmax(np.abs(given[i] - wanted[i])), given[i].shape)
+        arguments = zip(inspect.signature(exact).parameters, cases[i])
+        where = ", ".join(f"{key} = {value}" for key, value in arguments if np.ndim(value) == 0)
+        entry = f" in entry {list(map(int, j))}" if j else ""
         evidence = (
-            f"For {where}, {name} gives {given[i].flat[j]:.8g}"
-            f"{f' in entry {j}' if given[i].ndim else ''}, but should give {np.ravel(wanted[i])[j]:.8g}."
+            f"For {where or 'a test array'}, {name} gives {given[i][j]:.8g}{entry}, "
+            f"but should give {np.asarray(wanted[i])[j]:.8g}."
         )
+        if all(same(g, w, 0.005) for g, w in zip(given, wanted)):
+            evidence += " That is close: do not round the result."
         raise name_the_bug(fits, ADVICE, evidence)
 
 
@@ -130,9 +139,9 @@ def _products(x: Array, max_lag: int) -> Array:
     return np.correlate(x, x, "full")[len(x) - 1 : len(x) + max_lag]
 
 
-def _ess(x: Array, factor: int = 2, first: int = 1, beyond: int = 0) -> float:
+def _ess(x: Array, factor: int = 2, first: int = 1, beyond: int = 0, cap: int = 999) -> float:
     rho = ess.acf(x, len(x) - 1)
-    return len(x) / (1 + factor * rho[first : (rho < 0).argmax() + beyond].sum())
+    return len(x) / (1 + factor * rho[first : min((rho < 0).argmax() + beyond, cap + 1)].sum())
 
 
 def require_acf_and_ess(my_acf: Formula, my_ess: Formula) -> None:
@@ -157,15 +166,17 @@ def require_acf_and_ess(my_acf: Formula, my_ess: Formula) -> None:
     require_formula("your ACF", my_acf, ess.acf, list(zip(chains, [20, 7])), slips)
 
     def finite_ess(x: Array) -> Any:  # summing every lag divides by zero, or nearly
-        value = learner.call(my_ess, x, max_lines=500_000)
+        value = learner.call(my_ess, x, max_lines=MAX_LINES)
         return 1e12 if isinstance(value, float) and abs(value) > 1e12 else value
 
     slips = [
         ("missing factor 2", lambda x: _ess(x, factor=1)),
         ("lag 0 counted", lambda x: _ess(x, first=0)),
         ("all lags summed", lambda x: 1e12),
+        *(("capped lags", partial(_ess, cap=cap)) for cap in (20, 25, 30, 40, 50, 100)),
         ("wrong stop", lambda x: _ess(x, beyond=1)),
         ("wrong stop", lambda x: _ess(x, beyond=-1)),
         ("wrong stop", lambda x: len(x) / (1 + 2 * ess.acf(x, len(x) - 1)[1:].clip(0).sum())),
     ]
+    chains.append(np.arange(330) + np.resize(chains[0], 330))  # a drift, correlated past lag 100
     require_formula("your ESS", finite_ess, _ess, [(x,) for x in chains], slips)

@@ -20,6 +20,7 @@ ADVICE = {
     "M too small": "Your test uses too small an M, or none, so the draws follow min(f, M·g) and "
     "the peak is cut off. Accept when U ≤ f(Y)/(M·g(Y)), with the M that is passed in.",
     "g left out": "g is left out of your test. Divide f(Y) by M·g(Y), not by M alone.",
+    "missing brackets": "Your test multiplies by g. Write f(y) / (M * g(y)), with the brackets.",
     "Y reused as U": "Y is reused as U. The test needs a fresh uniform, independent of Y.",
     "flipped comparison": "The comparison is flipped, so you keep the points above f.",
     "n trials": "You make n trials and keep what survives. Go on until n have been accepted.",
@@ -47,6 +48,7 @@ class Problem:
         def draw_g(rng: Any, size: Any = None) -> Any:
             return rng.random(size) ** (1 / self.k)
 
+        draw_g.__qualname__ = "draw_g"  # as an error message should call it
         return learner.call(sampler, self.f, self.g, draw_g, self.M, n, rng, max_lines=300 * n)
 
     def draws(self, sampler: Callable[..., Any], n: int, seed: int) -> Array:
@@ -86,6 +88,7 @@ def judge_rejection(sampler: Callable[..., Any], *, seed: int = SEED) -> str:
                 ("g left out", g * np.minimum(1, f / M)),
                 ("Y reused as U", g * (f / (M * g) >= GRID)),
                 ("flipped comparison", M * g - f),
+                ("missing brackets", g * np.minimum(1, f / M * g)),
             ]
             fits = [bug for bug, heights in outputs if uniform(_levels(x, heights))]
             mean, sd = f @ GRID / f.sum(), np.sqrt(np.cov(GRID, aweights=f))

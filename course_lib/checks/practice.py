@@ -37,8 +37,10 @@ EXERCISES = {
         walks.judge_walk,
         [
             "Keep the current point in a variable. Each pass proposes, compares, decides, records.",
-            "Propose with rng.normal(x, proposal_sd). The log ratio is a difference of log densities.",
-            "Accept if np.log(rng.random()) < log_r. Append x outside the if, so that it always happens.",
+            "Propose with rng.normal(x, proposal_sd). The log ratio is a difference of log "
+            "densities.",
+            "Accept if np.log(rng.random()) < log_r. Append x outside the if, so that it always "
+            "happens.",
         ],
         partial(walks.draw_walk, target=targets.normal(), width=2.4),
     ),
@@ -110,7 +112,8 @@ EXERCISES = {
         "Find three bugs",
         judge_bug_hunt,
         [
-            "Each can be put in the explorer: panels.explorer(sampler=sampler_1).",
+            "Try panels.explorer(sampler=sampler_1). Compare the histogram with the exact curve, "
+            "and ignore the verdict, which assumes a correct sampler.",
             "For every variable, ask when it is computed, and when it ought to change.",
         ],
     ),
@@ -119,7 +122,8 @@ EXERCISES = {
         runs.judge_workflow,
         [
             "Sample (μ, η) with η = log σ, and add η to the log posterior for the Jacobian.",
-            "n_iter counts the warmup, so it is 7000. Pass tune=True and four starts of two values.",
+            "n_iter counts the warmup, so it is 7000. Pass tune=True and four starts of two "
+            "values.",
             "For draws x, a row is [x.mean(), cl.map_estimate(x), np.median(x), *cl.hdi(x)].",
         ],
     ),
@@ -135,7 +139,8 @@ EXERCISES = {
         "Three bad runs and an assistant",
         runs.judge_repairs,
         [
-            "Start from a good run (four chains, width 2.4, 5000 draws), and spoil one thing at a time.",
+            "Start from a good run (four chains, width 2.4, 5000 draws), and spoil one thing at "
+            "a time.",
             "Try a width of 0.05; then starts of 100 with warmup=50; then n_iter=200.",
         ],
     ),

@@ -39,9 +39,10 @@ QUESTIONS = {
         "What MCMC is for",
         "True or false: MCMC approximates a posterior that we cannot compute by drawing from it.",
         {
-            "True": "Averages of the draws stand in for integrals, and the constant is never needed.",
-            "False": "MCMC does not find a formula, nor just the peak. Its output is a set of draws "
-            "whose histogram approaches the posterior.",
+            "True": "Averages of the draws stand in for integrals, and the constant is never "
+            "needed.",
+            "False": "MCMC does not find a formula, nor just the peak. Its output is a set of "
+            "draws whose histogram approaches the posterior.",
         },
         "A",
         ["What does a sampler return?", "Reread what “Monte Carlo” means, in section 1."],
@@ -50,12 +51,14 @@ QUESTIONS = {
         "Why drop the warmup",
         "Why do we drop the warmup?",
         {
-            "To make the remaining draws independent.": "The later draws are just as autocorrelated.",
-            "To save memory.": "Memory is no concern here. The early draws would bias the estimates.",
-            "To remove the influence of the start.": "Until the chain arrives, its draws show where "
-            "it began, not where the target is.",
-            "Because the early proposals are all rejected.": "Far from the target, about half of the "
-            "proposals go uphill and are accepted.",
+            "To make the remaining draws independent.": "The later draws are just as "
+            "autocorrelated.",
+            "To save memory.": "Memory is no concern here. The early draws would bias the "
+            "estimates.",
+            "To remove the influence of the start.": "Until the chain arrives, its draws show "
+            "where it began, not where the target is.",
+            "Because the early proposals are all rejected.": "Far from the target, about half of "
+            "the proposals go uphill and are accepted.",
         },
         "C",
         ["Picture the first 50 steps from a poor start.", "Who chose the first draw?"],
@@ -64,13 +67,15 @@ QUESTIONS = {
         "What R-hat is",
         "What is R-hat?",
         {
-            "The share of accepted proposals, which should be 20–50%.": "That is the acceptance rate.",
+            "The share of accepted proposals, which should be 20–50%.": "That is the acceptance "
+            "rate.",
             "A comparison of the variance between chains with that within them, which should be "
-            "below 1.01.": "If the chains agree, pooling them adds no variance, and R-hat is near 1.",
+            "below 1.01.": "If the chains agree, pooling them adds no variance, and R-hat is "
+            "near 1.",
             "The correlation of successive draws, which should be near 0.": "That is the lag-1 "
             "autocorrelation, which is high even in many good runs.",
-            "The probability that the chains have converged, which should be near 1.": "R-hat is no "
-            "probability. It can exceed 1, and it can be near 1 when every chain is wrong.",
+            "The probability that the chains have converged, which should be near 1.": "R-hat is "
+            "no probability. It can exceed 1, and it can be near 1 when every chain is wrong.",
         },
         "B",
         ["Why does it want several chains?", "Recall what B and W measure, in section 6."],
@@ -129,8 +134,8 @@ QUESTIONS = {
             "It is accepted with probability 1 − r.": "That would favour the very worst proposals.",
             "It is accepted with probability r.": "So the chain visits low places too, in "
             "proportion to their density. Otherwise the current point is recorded again.",
-            "It is redrawn until one is accepted.": "Retrying loses the repeats, and so changes the "
-            "distribution.",
+            "It is redrawn until one is accepted.": "Retrying loses the repeats, and so changes "
+            "the distribution.",
         },
         "C",
         ["The chain must visit the tails sometimes.", "If u is uniform, how likely is u < r?"],

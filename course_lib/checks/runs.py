@@ -67,7 +67,9 @@ def judge_workflow(posterior: Any, estimates: Any, log_posterior: Any = None) ->
         raise Mistake(f"The run fails its checks. {found.findings[0]}")
     if abs(named["sigma"].mean() - np.log(2.1)) < 0.05:
         raise Mistake("Those are draws of log σ. Take their exponential.")
-    table = getattr(estimates, "loc", estimates)
+    table = (
+        estimates.T if "mu" in getattr(getattr(estimates, "T", None), "columns", []) else estimates
+    )
     for name, truth in normal_exact().iterrows():
         x = named[name]
         _require_truth(name, x, truth["mean"], truth["sd"])
@@ -82,8 +84,9 @@ def judge_workflow(posterior: Any, estimates: Any, log_posterior: Any = None) ->
         for (label, value), given in zip(wanted.items(), items(f"the row for {name}", row, 5)):
             if abs(number(label, given) - value) > (truth["sd"] / 2 if label == "MAP" else 0.0055):
                 raise Mistake(
-                    f"For {name}, the {label} of your draws is not {number(label, given):.3f}. The "
-                    "order is EAP, MAP, median, and the ends of the 95% highest-density interval."
+                    f"For {name}, the {label} of your draws is not {number(label, given):.3f}. "
+                    "Give the EAP, MAP, median and cl.hdi, in that order. A central interval, or "
+                    "one of 90%, is not the 95% HDI."
                 )
     return (
         "The run passes its checks and matches the exact posterior, and your estimates are those "
@@ -104,7 +107,10 @@ def judge_repairs(bad: Any, repaired: Any) -> str:
     for (fault, shows), sick, cured in zip(
         FAULTS.items(), items("bad", in_order[0], 3), items("repaired", in_order[1], 3)
     ):
-        (before, found), (after, again) = _read("A bad run", sick), _read("A repaired run", cured)
+        (before, found), (after, again) = (
+            _read(f"The bad run for '{fault}'", sick),
+            _read(f"The repair of '{fault}'", cured),
+        )
         x, y = next(iter(before.values())), next(iter(after.values()))
         errors = [
             max(np.abs(z.mean(axis=1)).max(), np.abs(z.std(axis=1) - 1).max()) for z in (x, y)

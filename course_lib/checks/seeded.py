@@ -8,7 +8,7 @@ import numpy as np
 from course_lib import targets
 from course_lib.checks import figures, formulas
 from course_lib.checks.exercise import same
-from course_lib.checks.typed import agrees, expect, items, number
+from course_lib.checks.typed import expect, items, number
 from course_lib.diagnostics.ess import acf
 from course_lib.diagnostics.rhat import variances
 from course_lib.inputs import Array
@@ -18,13 +18,13 @@ from course_lib.samplers.streams import RStream
 
 WARMUP, WIDTHS = 1000, (0.05, 1, 30)
 # Each chain's start, width, target mean and target sd.
-RUNS = {
+RUNS: dict[int, list[tuple[float, float, float, float]]] = {
     1: [(10, 1, 0, 1)],
     3: [(0, width, 0, 1) for width in WIDTHS],
     4: [(20, 1, 0, 1)],
     5: [(start, 1.5, 3, 1.5) for start in (-15, -5, 5, 15)],
 }
-SETTINGS = "Check the settings, and that rng is cl.RStream(42), not plain 42."
+SETTINGS = "Check the order, the slices and the settings. Seed 42 is rng=cl.RStream(42)."
 RESTARTED = "Make one RStream(42) before the loop and share it; you restart it for each chain."
 
 
@@ -48,7 +48,7 @@ def judge_two_colours(figure: Any) -> str:
     found = [figures.colours_along(ax, chains(1)[0]) for ax in figures.axes_of(figure)]
     colours = min(found, key=lambda colours: colours.count(""))
     if not any(colours):
-        raise Mistake(f"No line traces the chain of 18-B-1 against its iterations. {SETTINGS}")
+        raise Mistake("No line has the iterations as its x values and `samples` as its y values.")
     if "" in colours:
         raise Mistake(
             f"Draw {colours.index('')} is missing, or is not at its own iteration. Give each part "
@@ -88,13 +88,14 @@ def judge_widths(rates: Any, figure: Any = None) -> str:
     exact, restarted = ((np.diff(chains(3, r)) != 0).mean(axis=1) for r in (False, True))
     given = [number("A rate", rate) for rate in items("rates", rates, 3)]
     if max(given) > 1:  # percentages
-        given = [round(rate / 100, 12) for rate in given]
+        given = [rate / 100 for rate in given]
     for width, rate, right, wrong in zip(WIDTHS, given, exact, restarted):
-        if not (agrees(rate, right) or rate == round(right, 2)):
-            expect(f"The rate for width {width}", rate, right, SETTINGS, [(wrong, RESTARTED)])
+        expect(f"The rate for width {width}", rate, right, SETTINGS, [(wrong, RESTARTED)])
     if figure is None:
         return "The three rates agree with R's. To check the traces too, pass figure=."
-    _traced(figures.axes_of(figure), 3, [f"width {width}" for width in WIDTHS])
+    places = _traced(figures.axes_of(figure), 3, [f"width {width}" for width in WIDTHS])
+    if len({ax for ax, _ in places}) < 3:
+        raise Mistake("The traces are right. Give each its own axes, with ax.plot, not plt.plot.")
     return "The three rates agree with R's, and all three traces are drawn."
 
 
@@ -108,11 +109,11 @@ def judge_histograms(figure: Any) -> str:
             )
         if "density" not in kinds:
             raise Mistake(f"There is no histogram of {label}, with bins of equal width. {SETTINGS}")
-        curves = figures.series(kinds["density"])
+        curves = [(x[y > 0], y[y > 0]) for x, y, _ in figures.series(kinds["density"])]
         pdf = targets.normal().pdf
-        if not any(len(x) > 10 and y.max() > 0.3 and same(y, pdf(x), 1e-3) for x, y, _ in curves):
+        if not any(len(x) > 10 and y.max() > 0.3 and same(y, pdf(x), 1e-3) for x, y in curves):
             raise Mistake(
-                f"The histogram of {label} is right. Now draw the N(0, 1) density over it."
+                f"The histogram of {label} is right, but no curve over it is the N(0, 1) density."
             )
     return "Both histograms are right, and each has the exact density."
 

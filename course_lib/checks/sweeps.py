@@ -18,7 +18,8 @@ from course_lib.targets import BivariateNormal
 ADVICE = {
     "simultaneous update": "Both coordinates are drawn from the old state, which loses their "
     "correlation. The second draw must use the new value of the first.",
-    "variance as sd": "You pass the variance, 1 − ρ², where rng.normal wants the sd. Take its root.",
+    "variance as sd": "You pass the variance, 1 − ρ², where rng.normal wants the sd. Take its "
+    "root.",
     "wrong conditional mean": "The conditional mean is wrong. It is ρ times the other coordinate.",
     "shared noise": "Both coordinates share one random number. Draw a fresh one for each.",
     "one list appended": "Every row is the same, so one list or array is appended many times and "
@@ -71,7 +72,7 @@ def _explain(x: Array, rho: float) -> Mistake:
         return name_the_bug(["one list appended"], ADVICE, "")
     if (x == x.round()).all():
         return name_the_bug(["integer array"], ADVICE, "")
-    sds, correlation = x.std(axis=0), np.corrcoef(x.T)[0, 1]
+    sds, correlation = x.std(axis=0), np.corrcoef(x.T).flat[1]
     bugs = _bugs(x, rho) + _bugs(x[:, ::-1], rho)
     bugs = [bug for bug in bugs if bug != "wrong conditional mean"] or bugs
     errors = [*x.mean(axis=0) / 3, *(sds - 1) / 2, correlation - rho]

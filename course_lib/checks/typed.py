@@ -57,11 +57,10 @@ def items(name: str, value: Any, n: int) -> list[Any]:
 
 
 def agrees(given: float, exact: float) -> bool:
-    """Right, or rightly rounded to two significant digits or more."""
-    return (
-        given == float(f"{exact:.2g}")
-        or given == float(f"{exact:.3g}")
-        or (math.isclose(given, exact, rel_tol=1.1e-3))
+    """Right to a thousandth, or rightly rounded: to two digits or more, or to two decimals."""
+    roundings = (float(format(exact, spec)) for spec in (".2g", ".3g", ".2f"))
+    return math.isclose(given, exact, rel_tol=1.1e-3) or any(
+        math.isclose(given, r) for r in roundings
     )
 
 

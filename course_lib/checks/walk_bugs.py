@@ -31,12 +31,15 @@ ADVICE = {
     "always accepts": "Every proposal is accepted. One cause is mixing a log with a plain value: "
     "log u < r is always true. Compare log u with log r, and stay put if the test fails.",
     "divided logs": "You are dividing the log densities. The log of a ratio is their difference.",
+    "no ratio": "The test does not use the ratio of the two densities. "
+    "Use log r = log_density(proposal) − log_density(current).",
     "uphill only": "The chain moves only uphill. Accept a downhill step too, with probability r.",
-    "stale density": "The cached log density of the current point is stale. Update it when a "
-    "proposal is accepted, and only then.",
+    "stale density": "The proposal is compared with a stale log density, not the current point's. "
+    "If you cache it, update it when a proposal is accepted, and only then.",
     "one u reused": "One u is reused for every decision. Draw a new u inside the loop.",
     "variance as sd": "The steps have the wrong size, as if a variance and an sd were confused. "
-    "The width is already an sd, which is what rng.normal takes: do not square it or take its root.",
+    "The width is already an sd, which is what rng.normal takes: do not square it or take its "
+    "root.",
     "ignored width": "The steps have sd 1, whatever width is passed in. Use that argument.",
     "wrong centre": "The proposal has the wrong centre. Centre it on the current point.",
     "ignored target": "Your sampler never calls log_density. Use the one that is passed in.",
@@ -89,7 +92,7 @@ def recording_bug(run: Record) -> str | None:
     if len(proposals) == 0:
         return "ignored target" if len(set(draws)) > 1 else None
     proposed = np.isin(draws, proposals)
-    if not proposed.any():
+    if proposed.sum() < 20:
         return None
     if proposed.all() and len(set(draws)) == len(draws):
         if len(draws) < 0.95 * N and len(proposals) <= N + 2:
@@ -100,15 +103,10 @@ def recording_bug(run: Record) -> str | None:
         if np.corrcoef(np.diff(draws)[:-1], np.diff(draws)[1:])[0, 1] < -0.15:
             return "stored proposal"
     # The places of rejected steps may be left as the array was made: 0, NaN or the start.
-    gaps = draws[~proposed]
-    late = ~proposed[proposed.argmax() :]
-    if (
-        late.mean() > 0.1
-        and len(np.unique(gaps)) <= 3
-        and len(set(draws[proposed])) == proposed.sum()
-    ):
-        return "dropped rejections"
-    return None
+    moves, gaps = draws[proposed], draws[~proposed]
+    many = np.mean(~proposed[proposed.argmax() :]) > 0.1 and len(np.unique(gaps)) <= 3
+    walks_on = START not in gaps or moves.std() > 5 * WIDTH  # rather than going back to the start
+    return "dropped rejections" if many and walks_on and len(set(moves)) == len(moves) else None
 
 
 def proposal_bug(x: Array, y: Array) -> str | None:
@@ -134,7 +132,7 @@ def threshold(log_r: Array, accepted: Array) -> tuple[float, float] | None:
     return log_r[~accepted].max(), log_r[accepted].min()
 
 
-def fitting_rules(x: Array, y: Array, accepted: Array, log_density: LogDensity) -> set[str]:
+def fitting_rules(x: Array, y: Array, accepted: Array, log_density: Any) -> set[str]:
     """The rules that could explain the decisions: "" for the right one."""
     old, new = log_density(x), log_density(y)
     first, r = log_density(np.array([START])), np.exp(new - old)
@@ -147,7 +145,12 @@ def fitting_rules(x: Array, y: Array, accepted: Array, log_density: LogDensity) 
         ("always accepts", np.ones_like(r)),
         ("divided logs", new / old),
         ("divided logs", np.exp(new / old)),
+        ("flipped comparison", np.where(r >= 1, 1, 1 - r)),
+        ("no ratio", np.exp(new)),
+        ("no ratio", np.exp(new + old)),
+        ("no ratio", np.exp(new) - np.exp(old)),
         ("uphill only", r >= 1),
+        ("stale density", np.exp(new - np.append(first, old[:-1]))),
         ("stale density", np.exp(new - first)),
         ("stale density", np.exp(new - np.append(first, new[:-1]))),
     ]

@@ -71,18 +71,15 @@ class Trial:
         # Given that it moved, the law turns each new point into a standard normal score.
         share = (moved_below(y, x, s) - cut) / p
         score = np.where(moved, ndtri(np.clip(share, 1e-300, 1 - 1e-16)), 0)
-        before = np.append(0, (moved - p)[:-1])
+        # Nothing from the step before may tell us anything more about this one.
+        previous = np.append(x[0], x[:-1])
+        past = [np.append(0, (moved - p)[:-1]), np.tanh(previous - x), np.tanh(previous**2 - x**2)]
         regions = [x < -1, (-1 <= x) & (x < 0), (0 <= x) & (x < 1), x >= 1]
-        if not all(calibrated(moved, p, weight) for weight in [*regions, before]):
+        if not all(calibrated(moved, p, weight) for weight in regions + past):
             return "It moves as often as it should overall, but at the wrong times."
         if not all(standard_normal(score[moved & region]) for region in [*regions, True]):
             return "It moves as often as it should, but to the wrong places."
-        last = np.append(0, score[:-1])
-        pairs = [
-            (score, np.sign(x)),
-            (score, np.sign(last)),
-            (np.abs(score) - 0.7979, np.sign(before)),
-        ]
-        if not all(unrelated(a[moved], b[moved]) for a, b in pairs):
+        clues = [np.sign(x), np.sign(np.append(0, score[:-1])), *past]
+        if not all(unrelated(score[moved], clue[moved]) for clue in clues):
             return "Its steps lean one way, or depend on the step before."
         return None

@@ -16,12 +16,13 @@ from course_lib.checks.walk_law import Sampler, Trial
 from course_lib.learner import Mistake, NotAttempted
 
 SEED = 2021
-MAIN = Trial(mean=1.3, sd=0.8, start=1.7, width=1.9, n=12_000)
+MAIN = Trial(mean=1.3, sd=0.8, start=1.7, width=1.9, n=10_000)
 SHORT = replace(MAIN, n=100)
 FAR = replace(SHORT, start=9.5, width=0.3)
-OTHER = Trial(mean=-0.5, sd=1.1, start=1, width=0.7, n=3000)  # note the integer start
+OTHER = Trial(mean=-0.5, sd=1.1, start=1, width=0.6, n=5000)  # note the integer start
 WALLED = replace(MAIN, floor=1.0, n=2000)
 LOWERED = replace(MAIN, shift=-2000, n=1000)
+OFF_THE_LAW = "This is not the chain that was asked for"
 UNDERFLOW = (
     "Your sampler works until the log density is lowered by 2,000, which should change nothing. "
     "The densities underflow to 0: subtract the logs, instead of dividing their exponentials."
@@ -36,8 +37,12 @@ def _require(trial: Trial, sampler: Sampler, seed: int, setting: str = "") -> No
             "made from an integer start does that: give it dtype=float.",
             "integer array",
         )
+    if draws[-1] == 0:
+        raise Mistake(
+            "The last draw is exactly 0, so its place is never filled. Check your indices."
+        )
     if violation := trial.violation(draws):
-        raise Mistake(f"This is not the chain that was asked for{setting}. {violation}")
+        raise Mistake(f"{OFF_THE_LAW}{setting}. {violation}")
 
 
 def _require_law(sampler: Sampler, seed: int) -> None:
@@ -49,7 +54,10 @@ def _require_law(sampler: Sampler, seed: int) -> None:
         if not mistake.bug:
             with suppress(Mistake):
                 bug = walk_bugs.walk_bug(sampler, seed)
-        raise (Mistake(ADVICE[bug], bug) if bug else mistake) from None
+        if bug is None:
+            raise
+        also = "" if str(mistake).startswith(OFF_THE_LAW) else f" {mistake}"
+        raise Mistake(ADVICE[bug] + also, bug) from None
     if abs(FAR.draws(sampler, seed)[0] - FAR.start) > 7 * FAR.width:
         raise Mistake("The chain does not begin at the start that is passed in.")
     _require(OTHER, sampler, seed + 1, ", on a second target")
@@ -66,7 +74,7 @@ def judge_walk(sampler: Sampler, *, seed: int = SEED) -> str:
 
 
 def on_log_scale(sampler: Sampler) -> Sampler:
-    """A log-normal walk on x is a plain random walk on z = log x, whose density gains a factor x."""
+    """A log-normal walk on x is a plain walk on z = log x, whose density gains a factor x."""
 
     def as_walk(log_density: Any, start: float, sd: float, n: int, rng: Any) -> Any:
         x0 = round(np.exp(start)) if isinstance(start, int) else float(np.exp(start))

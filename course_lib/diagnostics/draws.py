@@ -23,7 +23,7 @@ def parameters(draws: Any, least: int = 1) -> dict[str, Array]:
         draws = draws.samples
     elif is_stan_fit(draws):  # (draw, chain, column); the sampler's own columns end in __
         keep = [i for i, name in enumerate(draws.column_names) if not name.endswith("__")]
-        names = [draws.column_names[i] for i in keep]
+        names = tuple(draws.column_names[i] for i in keep)
         draws = draws.draws()[:, :, keep].swapaxes(0, 1)
     x = _chains("draws", draws, least, from_run=names is not None)
     return dict(zip(as_names(names, x.shape[2:]), np.moveaxis(np.atleast_3d(x), 2, 0)))

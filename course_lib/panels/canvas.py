@@ -11,7 +11,6 @@ from itertools import count
 from textwrap import fill
 from typing import Any
 
-import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import RendererAgg
@@ -31,9 +30,15 @@ _serial = count()
 KEPT = 8
 
 
+def _figure(height: float) -> Figure:
+    figure = Figure((WIDTH / 100, height / 100), DPI)
+    figure.set_layout_engine("none")  # the axes hold still
+    return figure
+
+
 def new_axes(layout: str = "A", **grid: Any) -> list[Axes]:
     """A new figure's axes, in alphabetical order. "AB;CC" puts two above one."""
-    figure = Figure((WIDTH / 100, HEIGHT / 100), DPI, layout="none")
+    figure = _figure(HEIGHT)
     margins = {"left": 0.08, "right": 0.975, "top": 0.925, "bottom": 0.2, "wspace": 0.25}
     named = figure.subplot_mosaic(layout, gridspec_kw=margins | grid)
     for ax in named.values():
@@ -101,11 +106,13 @@ class Canvas:
         """The picture as a PNG, with the caption beneath it."""
         lines = "\n".join(fill(line, 112) for line in caption.split("\n"))
         height = SCALE * (10 + 18 * (lines.count("\n") + 1))
-        strip = Figure((WIDTH / 100, height / DPI), DPI, layout="none")
+        strip = _figure(height / SCALE)
         strip.text(0.01, 0.9, lines, va="top", fontsize=10, parse_math=False)
         strip.draw(surface := RendererAgg(WIDTH * SCALE, height, DPI))
-        whole = np.vstack([self._paint().convert("RGB"), _pixels(surface).convert("RGB")])
-        return _encode(Image.fromarray(whole), "png")
+        whole = Image.new("RGB", (WIDTH * SCALE, HEIGHT * SCALE + height))
+        whole.paste(self._paint())
+        whole.paste(_pixels(surface), (0, HEIGHT * SCALE))
+        return _encode(whole, "png")
 
 
 def _furniture(ax: Axes) -> Hashable:

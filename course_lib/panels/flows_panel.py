@@ -28,7 +28,7 @@ def flows() -> Panel:
     graph_ax.set_axis_off()
     for state, place in enumerate(PLACES):
         graph_ax.plot(*place, "o", markersize=30, color=GREY, alpha=0.4, markeredgewidth=0)
-        graph_ax.text(*place, str(state), ha="center", va="center", fontsize=14)
+        graph_ax.text(place[0], place[1], str(state), ha="center", va="center", fontsize=14)
     law_ax.set(title="The law at step t", xlabel="state", ylabel="probability", xticks=range(3))
     law_ax.set(xlim=(-0.6, 2.6), ylim=(0, 1.02))
     distance_ax.set(
@@ -48,7 +48,9 @@ def flows() -> Panel:
             arrow = np.array([tail, head, [np.nan] * 2, *barbs])
             marks.line(graph_ax, *arrow.T, color=DRAWS, linewidth=1 + 9 * flow[i, j])
             label = (tail + head) / 2 + 1.7 * side
-            graph_ax.text(*label, f"{flow[i, j]:.2f}", ha="center", va="center", fontsize=10)
+            graph_ax.text(
+                label[0], label[1], f"{flow[i, j]:.2f}", ha="center", va="center", fontsize=10
+            )
         marks.stems(law_ax, range(3), laws[t], linewidth=26, alpha=0.55)
         marks.line(law_ax, range(3), pi, ls="", marker="_", ms=22, mew=2.5, color=EXACT, label=" π")
         distance = finite.distance_to_stationary(P, 0, STEPS, pi)

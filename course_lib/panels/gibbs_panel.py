@@ -47,7 +47,7 @@ def gibbs_zigzag() -> Panel:
         marks.stems(acf_ax, lags, measured, color=tint, linewidth=6)
         marks.line(acf_ax, lags, rho ** (2 * lags), color=EXACT)
         return (
-            f"correlation {np.corrcoef(x.T)[0, 1]:.2f} (target {rho:.2f}) · "
+            f"correlation {np.corrcoef(x.T).flat[1]:.2f} (target {rho:.2f}) · "
             f"sds {x[:, 0].std():.2f} and {x[:, 1].std():.2f} (target 1) · "
             f"lag-1 autocorrelation {measured[1]:.2f} (ρ² = {rho**2:.2f})"
         )

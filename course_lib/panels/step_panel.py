@@ -9,7 +9,7 @@ from course_lib import marks, targets
 from course_lib.panels.canvas import new_axes
 from course_lib.panels.shell import Panel, button, holding, log_slider, roomy, slider
 from course_lib.samplers.mh import Step, mh_steps
-from course_lib.style import DRAWS, EXACT, GREY, PROPOSAL, WRONG
+from course_lib.style import DRAWS, EXACT, PROPOSAL, WRONG
 
 STEPS = 300
 TARGET = targets.normal()

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from tqdm import tqdm
 
 from course_lib.inputs import Array, as_count, as_number, as_probabilities, check_size
@@ -24,7 +23,7 @@ def inverse_transform(quantile: Any, n: int, rng: Seed = None) -> Array:
 
 def inverse_transform_discrete(
     probabilities: Any, n: int, rng: Seed = None, *, values: Any = None
-) -> NDArray[Any]:
+) -> Array:
     """n draws of the values 0, 1, 2, … (or of `values`) with these probabilities."""
     check_size("n", n := as_count("n", n), n)
     F = np.cumsum(as_probabilities("probabilities", probabilities))
@@ -39,7 +38,7 @@ class Accepted:
     """The output of rejection sampling, and the number of trials that each draw took."""
 
     samples: Array = field(repr=False)
-    trials: NDArray[np.int64] = field(repr=False)
+    trials: Array = field(repr=False)
     accept_rate: float
 
 

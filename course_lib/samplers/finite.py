@@ -5,7 +5,6 @@ from itertools import accumulate
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from course_lib.inputs import Array, as_array, as_count, as_probabilities, check_size
 from course_lib.samplers.streams import Seed, as_stream
@@ -84,7 +83,7 @@ def distance_to_stationary(P: Any, start: Any, n_steps: int, pi: Any = None) -> 
     return np.abs(marginals(P, start, n_steps) - _pi(P, pi)).sum(axis=1) / 2
 
 
-def simulate_chain(P: Any, start: Any, n_iter: int, rng: Seed = None) -> NDArray[np.int64]:
+def simulate_chain(P: Any, start: Any, n_iter: int, rng: Seed = None) -> Array:
     """n_iter states, the start first. Each step is an inverse transform on a row of P."""
     P, n_iter = as_probabilities("P", P, ndim=2), as_count("n_iter", n_iter)
     check_size("n_iter", n_iter, n_iter)

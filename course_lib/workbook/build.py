@@ -46,8 +46,7 @@ def build(root: Path, names: list[str]) -> None:
             print(f"{label}: not rebuilt. {stan.missing()}")
             continue
         path.parent.mkdir(exist_ok=True)
-        options = {"timeout": 600, "record_timing": False, "store_widget_state": False}
-        client = NotebookClient(notebook, kernel_name="python3", coalesce_streams=True, **options)
+        client = NotebookClient(notebook, timeout=600, record_timing=False, coalesce_streams=True)
         client.extra_arguments = ["--IPKernelApp.log_level=ERROR"]
         client.execute(cwd=str(path.parent))
         notebook.metadata = nbformat.from_dict(METADATA)

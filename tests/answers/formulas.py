@@ -90,5 +90,6 @@ WRONG_ACF = [
     ("missing factor 2", (acf_by_fft, ess(factor=1))),
     ("lag 0 counted", (acf_by_fft, ess(first=0))),
     ("all lags summed", (acf_by_fft, ess(keep=lambda rho: True))),
+    ("capped lags", (acf_by_fft, ess(lambda x, k: acf_by_fft(x, 50)))),
     (None, (acf_by_fft, len)),
 ]

@@ -49,13 +49,12 @@ RIGHT_REJECTION = [rejection(), in_batches, nested]
 WRONG_REJECTION = [
     ("M too small", rejection(lambda f, g, M, y, u: u <= f(y) / g(y))),
     ("M too small", rejection(lambda f, g, M, y, u: u <= f(y) / (M / 2 * g(y)))),
-    ("M too small", rejection(lambda f, g, M, y, u: u <= f(y) / M * M / g(y))),
     ("g left out", rejection(lambda f, g, M, y, u: u <= f(y) / M)),
     ("Y reused as U", rejection(lambda f, g, M, y, u: y <= f(y) / (M * g(y)))),
     ("flipped comparison", rejection(lambda f, g, M, y, u: u > f(y) / (M * g(y)))),
     ("n trials", n_trials),
     ("repeated values", repeats),
-    (None, rejection(lambda f, g, M, y, u: u <= f(y) / M * g(y))),
+    ("missing brackets", rejection(lambda f, g, M, y, u: u <= f(y) / M * g(y))),
     (None, lambda *arguments: sorted(nested(*arguments))),
 ]
 

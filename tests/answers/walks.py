@@ -137,6 +137,22 @@ def cache_always_updated(log_density, start, proposal_sd, n_iter, rng):
     return out
 
 
+def one_behind(log_density, start, proposal_sd, n_iter, rng):
+    out = [start]
+    for i in range(n_iter - 1):
+        y = rng.normal(out[i], proposal_sd)
+        out.append(y if np.log(rng.random()) < log_density(y) - log_density(out[i - 1]) else out[i])
+    return out
+
+
+def back_to_start(log_density, start, proposal_sd, n_iter, rng):
+    out = [start]
+    for _ in range(n_iter - 1):
+        y = rng.normal(out[-1], proposal_sd)
+        out.append(y if np.log(rng.random()) < log_density(y) - log_density(out[-1]) else start)
+    return out
+
+
 def one_u(log_density, start, proposal_sd, n_iter, rng):
     log_u = np.log(rng.random())
     sampler = walk(accept=lambda old, new, u: log_u < new - old)
@@ -180,6 +196,8 @@ WRONG = [
     ("uphill only", walk(accept=lambda old, new, u: new > old)),
     ("stale density", stale),
     ("stale density", cache_always_updated),
+    ("stale density", one_behind),
+    ("no ratio", walk(accept=lambda old, new, u: np.log(u) < new)),
     ("variance as sd", scaled(np.square)),
     ("variance as sd", scaled(np.sqrt)),
     ("ignored width", scaled(lambda sd: 1)),
@@ -198,9 +216,10 @@ WRONG = [
     (None, walk(accept=lambda old, new, u: np.exp(new - old) > 0.5)),
     (None, walk(accept=lambda old, new, u: np.log(u) < (new - old) / 2)),
     (None, walk(accept=lambda old, new, u: u < 0.5)),
+    (None, back_to_start),
     (None, walk(propose=lambda x, sd, rng: rng.normal(x + 0.2 * sd, sd))),
     (None, walk(propose=lambda x, sd, rng: x + sd * rng.random())),
-    (None, scaled(lambda sd: 1.25 * sd)),
+    (None, scaled(lambda sd: 1.1 * sd)),
     (None, lambda f, start, sd, n, rng: plain(f, start, sd, 2 * n, rng)[::2]),
     (None, lambda f, start, sd, n, rng: plain(f, 0.0, sd, n, rng)),
 ]

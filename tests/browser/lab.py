@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -113,3 +114,9 @@ def press_and_see_change(panel, slider, key):
     image.evaluate("image => image.decode()")
     assert image.screenshot() != pixels
     assert "Error" not in readout.text_content()
+
+
+def assert_maths_renders(area):
+    for cell in area.locator(".jp-RenderedMarkdown:visible").all():
+        expect(cell).not_to_contain_text(re.compile(r"\$|\\[a-z]{2}"), timeout=30_000)
+    expect(area.locator("mjx-merror, mjx-mtext[style*=red]")).to_have_count(0)

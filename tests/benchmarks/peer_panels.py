@@ -1,0 +1,101 @@
+"""The explorer's work, done with other tools: sample, diagnose, and draw three axes."""
+
+import io
+
+import ipywidgets as widgets
+import numpy as np
+from IPython import get_ipython
+from matplotlib import pyplot
+from PIL import Image
+
+import course_lib as cl
+
+TARGET, GRID = cl.targets.normal(5, 2), np.linspace(-3, 13, 200)
+
+
+def width_slider():
+    return widgets.FloatLogSlider(1.5, min=-1.5, max=2, step=0.05, description="proposal sd")
+
+
+def compute(width):
+    run = cl.metropolis(TARGET.log_density, [-10, 0, 10, 20], 5000, width, 1000, rng=1)
+    heights, edges = np.histogram(run.draws, 50, (-3, 13), density=True)
+    return run.samples, heights, edges, cl.acf(run), str(cl.diagnose(run))
+
+
+def draw_figure(width):
+    samples, heights, edges, rho, text = compute(width)
+    figure, axes = pyplot.subplot_mosaic("AA;BC", figsize=(9, 4), layout="none")
+    lines = axes["A"].plot(samples.T, linewidth=0.7)
+    bars = axes["B"].stairs(heights, edges, fill=True)
+    axes["B"].plot(GRID, TARGET.pdf(GRID))
+    return figure, lines, bars, axes["C"].plot(rho)[0], text
+
+
+def with_interact():
+    get_ipython().run_line_magic("matplotlib", "inline")
+
+    @widgets.interact(width=width_slider())
+    def show(width):
+        print(draw_figure(width)[-1])
+        pyplot.show()
+
+
+def wired(update, *pictures):
+    slider, readout = width_slider(), widgets.Label()
+
+    def changed(_):
+        *data, readout.value = compute(slider.value)
+        update(*data)
+
+    slider.observe(changed, "value")
+    changed(None)
+    return widgets.VBox([slider, *pictures, readout])
+
+
+def with_ipympl():
+    get_ipython().run_line_magic("matplotlib", "widget")
+    with pyplot.ioff():
+        figure, lines, bars, curve, _ = draw_figure(1.5)
+
+    def update(samples, heights, edges, rho):
+        for line, chain in zip(lines, samples):
+            line.set_ydata(chain)
+        bars.set_data(heights)
+        curve.set_ydata(rho)
+        figure.canvas.draw_idle()
+
+    return wired(update, figure.canvas)
+
+
+def with_bqplot():
+    import bqplot
+
+    def chart(kind, x, low, high, width):
+        scales = {"x": bqplot.LinearScale(), "y": bqplot.LinearScale(min=low, max=high)}
+        axes = [bqplot.Axis(scale=scales["x"]), bqplot.Axis(scale=scales["y"], side="left")]
+        mark, layout = kind(x=x, y=0 * x, scales=scales), {"width": width, "height": "200px"}
+        margin = {"top": 5, "bottom": 25, "left": 40, "right": 5}
+        return mark, bqplot.Figure(marks=[mark], axes=axes, layout=layout, fig_margin=margin)
+
+    trace, top = chart(bqplot.Lines, np.arange(5000), -15, 25, "900px")
+    bars, left = chart(bqplot.Bars, np.linspace(-3, 13, 50), 0, 0.3, "450px")
+    curve, right = chart(bqplot.Lines, np.arange(51), -0.2, 1, "450px")
+
+    def update(samples, heights, edges, rho):
+        trace.y, bars.y, curve.y = samples, heights, rho
+
+    return wired(update, top, widgets.HBox([left, right]))
+
+
+def with_ready_made_images():
+    """The floor: no computing, no drawing, and a flat picture that costs nothing to send."""
+    slider, image, files = width_slider(), widgets.Image(width=900), []
+    for shade in range(100):
+        Image.new("L", (900, 400), 100 + shade).save(file := io.BytesIO(), "png")
+        files.append(file.getvalue())
+    image.value = files[0]
+    slider.observe(
+        lambda c: setattr(image, "value", files[round(20 * np.log10(c.new)) + 40]), "value"
+    )
+    return widgets.VBox([slider, image])

@@ -1,0 +1,28 @@
+"""The stored notebooks, and ways to take them apart."""
+
+import nbformat
+
+from tests.reference import ROOT
+
+FOLDERS = ("notebooks", "solutions", "exercises")
+NAMES = [f"{f}/{p.name}" for f in FOLDERS for p in sorted((ROOT / f).glob("*.ipynb"))]
+CHAPTERS = ["notebooks/11_1_theory.ipynb", "notebooks/U18_practice.ipynb"]
+
+
+def read(name):
+    return nbformat.read(ROOT / name, 4)
+
+
+def output_text(cell):
+    outputs = cell.get("outputs", [])
+    return "\n".join(o.get("text") or o.get("data", {}).get("text/plain", "") for o in outputs)
+
+
+def sections(name):
+    """The cells before the first `##` heading, and then the cells under each."""
+    groups = [[]]
+    for cell in read(name).cells:
+        if cell.cell_type == "markdown" and cell.source.startswith("## "):
+            groups.append([])
+        groups[-1].append(cell)
+    return groups

@@ -1,0 +1,105 @@
+"""The plotting exercises, each drawn in several ways."""
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+import course_lib as cl
+from course_lib import plots
+from course_lib.checks import check
+
+T, GRID = np.arange(5000), np.linspace(-4, 21, 300)
+
+
+def chains(*settings, stream=None):
+    shared = cl.RStream(42)
+    return [cl.mh_sample(5000, *s, rng=stream() if stream else shared).samples for s in settings]
+
+
+[ONE], [FAR] = chains((10, 1)), chains((20, 1))
+WIDTHS, STARTS = [(0, w) for w in (0.05, 1, 30)], [(s, 1.5, 3, 1.5) for s in (-15, -5, 5, 15)]
+
+
+def outcome(id, draw, data, **parts):
+    figure, axes = plt.subplots(1, len(data), squeeze=False)
+    for ax, x in zip(axes[0], data):
+        draw(ax, x)
+    return str(check(id, figure=figure, **parts))
+
+
+@pytest.mark.parametrize(
+    ("draw", "says"),
+    [
+        (lambda ax, x: ax.plot(T[:1000], x[:1000], "r", T[1000:], x[1000:], "b"), "passed"),
+        (lambda ax, x: (ax.plot(x), ax.plot(x[:1001]), ax.axvline(1000)), "passed"),
+        (lambda ax, x: ax.scatter(T + 1, x, c=np.where(T < 1000, "red", "blue")), "passed"),
+        (lambda ax, x: pd.Series(x).groupby(T < 1000).plot(ax=ax), "passed"),
+        (lambda ax, x: [ax.plot(np.where(m, x, np.nan)) for m in (T < 1000, T > 999)], "passed"),
+        (lambda ax, x: ax.plot(x), "one colour"),
+        (lambda ax, x: (ax.plot(x), ax.plot(x[:500])), "one colour"),
+        (lambda ax, x: (ax.plot(x[:1000]), ax.plot(x[1000:])), "its own iteration"),
+        (lambda ax, x: ax.plot(FAR), "No line"),
+        (lambda ax, x: None, "not attempted"),
+    ],
+)
+def test_two_colours(draw, says):
+    assert says in outcome("18-B-2", draw, [ONE])
+
+
+@pytest.mark.parametrize(
+    "trace",
+    [
+        lambda ax, x: ax.plot(x.T),
+        lambda ax, x: plots.trace(x, ax=ax),
+        lambda ax, x: pd.DataFrame(x.T).plot(ax=ax),
+    ],
+)
+def test_traces(trace):
+    rates = [0.984, 0.694, 0.041]
+    assert "passed" in outcome("18-B-3", trace, chains(*WIDTHS), rates=rates)
+    assert "width 30" in outcome("18-B-3", trace, chains(*WIDTHS)[:2], rates=rates)
+    assert "own axes" in outcome("18-B-3", trace, [np.array(chains(*WIDTHS))], rates=rates)
+    assert "passed" in outcome("18-B-5", trace, [np.array(chains(*STARTS))])
+    assert "one axes" in outcome("18-B-5", trace, chains(*STARTS))
+    restarted = np.array(chains(*STARTS, stream=lambda: cl.RStream(42)))
+    assert "restart" in outcome("18-B-5", trace, [restarted])
+
+
+def with_density(histogram):
+    return lambda ax, x: (histogram(ax, x), ax.plot(GRID, stats.norm.pdf(GRID)))
+
+
+@pytest.mark.parametrize(
+    ("draw", "says"),
+    [
+        (with_density(lambda ax, x: ax.hist(x, density=True)), "passed"),
+        (with_density(lambda ax, x: ax.hist(x, 60, density=True, histtype="step")), "passed"),
+        (with_density(lambda ax, x: ax.hist(x, 30, density=True, rwidth=0.8)), "passed"),
+        (with_density(lambda ax, x: ax.stairs(*np.histogram(x, 40, density=True))), "passed"),
+        (lambda ax, x: plots.histogram(x, stats.norm(), ax=ax), "passed"),
+        (with_density(lambda ax, x: ax.hist(x, 40)), "density=True"),
+        (with_density(lambda ax, x: ax.hist(x[-4000:], 40, density=True)), "all 5,000"),
+        (lambda ax, x: ax.hist(x, 40, density=True), "no curve over it"),
+    ],
+)
+def test_histograms(draw, says):
+    assert says in outcome("18-B-4", draw, [FAR, FAR[1000:]])
+
+
+@pytest.mark.parametrize(
+    ("draw", "says"),
+    [
+        (lambda ax, x: ax.stem(cl.acf(x[1000:])), "passed"),
+        (lambda ax, x: ax.vlines(range(51), 0, cl.acf(x[1000:])), "passed"),
+        (lambda ax, x: ax.acorr(x[1000:] - x[1000:].mean(), maxlags=50), "passed"),
+        (lambda ax, x: plots.acf(x[1000:], ax=ax), "passed"),
+        (lambda ax, x: ax.stairs(cl.acf(x[1000:])), "passed"),
+        (lambda ax, x: ax.fill_between(range(51), cl.acf(x[1000:])), "passed"),
+        (lambda ax, x: ax.plot(cl.acf(x)), "Drop the warmup"),
+        (lambda ax, x: ax.plot(cl.acf(x[1000:], 20)), "lags 0 to 50"),
+    ],
+)
+def test_acfs(draw, says):
+    assert says in outcome("18-B-7", draw, chains(*WIDTHS))
