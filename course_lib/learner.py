@@ -34,6 +34,10 @@ class NotAttempted(Mistake):
     """The answer is still the blank that the exercise came with."""
 
 
+class Malformed(Mistake):
+    """A result of the wrong shape, or one that is not finite."""
+
+
 class _Endless(BaseException):
     """Not an Exception, so that a learner's `except Exception` cannot swallow it."""
 
@@ -122,7 +126,7 @@ def numbers(what: str, value: Any, shape: tuple[int, ...]) -> Array:
         array = np.array(value, dtype=float).squeeze()
     except (TypeError, ValueError, OverflowError):
         wanted = f"an array of numbers of shape {shape}" if shape else "one number"
-        raise Mistake(
+        raise Malformed(
             f"{what} should be {wanted} and nothing else, but got {reprlib.repr(value)}."
         ) from None
     if array.shape != np.empty(shape).squeeze().shape:
@@ -131,10 +135,10 @@ def numbers(what: str, value: Any, shape: tuple[int, ...]) -> Array:
             advice = " That is one out: count your first entry too."
         elif array.size <= 4 < np.prod(shape):
             advice = " Is a return or an append indented wrongly?"
-        raise Mistake(f"{what} should have shape {shape}, but got shape {array.shape}.{advice}")
+        raise Malformed(f"{what} should have shape {shape}, but got shape {array.shape}.{advice}")
     if not np.isfinite(array).all():
         i = int(np.isfinite(array).argmin())
-        raise Mistake(
+        raise Malformed(
             f"{what} should be finite, but {f'entry {i}' if shape else 'it'} is {array.flat[i]}. "
             "Look for 0/0, the log of a negative number, or a place that is never filled in."
         )

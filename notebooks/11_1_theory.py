@@ -19,7 +19,6 @@
 
 # %%
 import numpy as np
-import pandas as pd
 from scipy import integrate, optimize, stats
 
 import course_lib as cl
@@ -110,9 +109,8 @@ rng = np.random.default_rng(1)
 for d, m in [(1, 4096), (2, 64), (4, 8), (6, 4), (12, 2)]:
     grid = (np.indices([m] * d).reshape(d, -1).T + 0.5) / m
     se = h(rng.random((4096, d))).std(ddof=1) / np.sqrt(4096)
-    print(
-        f"d = {d:2}: grid error {abs(h(grid).mean() - 1):.1e}, Monte Carlo standard error {se:.1e}"
-    )
+    error = abs(h(grid).mean() - 1)
+    print(f"d = {d:2}: grid error {error:.1e}, Monte Carlo standard error {se:.1e}")
 
 # %% [markdown]
 # The grid wins in low dimensions and loses in high ones. To hold its error fixed, we must hold $m$ fixed, and pay $m^d$.
@@ -145,16 +143,10 @@ panels.monte_carlo()
 
 # %%
 rng, N = np.random.default_rng(1), np.arange(1, 20_001)
-axes = plots.row(2, 2.8, sharey=True)
-for law, title, ax in zip(
-    [stats.norm, stats.cauchy], ["Normal: averages settle", "Cauchy: they never do"], axes
-):
-    ax.plot(
-        N,
-        law.rvs(size=(len(N), 6), random_state=rng).cumsum(axis=0) / N[:, None],
-        color=plots.DRAWS,
-        lw=1,
-    )
+laws = {"Normal: averages settle": stats.norm, "Cauchy: they never do": stats.cauchy}
+for (title, law), ax in zip(laws.items(), plots.row(2, 2.8, sharey=True)):
+    averages = law.rvs(size=(len(N), 6), random_state=rng).cumsum(axis=0) / N[:, None]
+    ax.plot(N, averages, color=plots.DRAWS, linewidth=1)
     ax.set(title=title, xlabel="N", ylabel="average of N draws", ylim=(-4, 4))
 plots.show("Six running averages of normal draws converge to 0; six of Cauchy draws keep jumping.")
 
@@ -240,25 +232,20 @@ panels.importance()
 #
 # We estimate $E[Z^2] = 1$ from $\tilde f(x) = e^{-x^2/2}$, 200 times with each of three proposals, and count how often the estimate is within two standard errors of the truth. The last proposal misses part of the support.
 
+
 # %%
-proposals = {
-    "N(0, 1.5²)": stats.norm(0, 1.5),
-    "N(0, 0.4²)": stats.norm(0, 0.4),
-    "U(-2, 2)": stats.uniform(-2, 4),
-}
-for name, g in proposals.items():
-    runs = [
-        cl.importance_sampling(
-            np.square, lambda x: np.exp(-(x**2) / 2), g, 2000, seed, self_normalised=True
-        )
-        for seed in range(200)
-    ]
-    value, se, ess = np.array([(run.value, run.se, run.weight_ess) for run in runs]).T
-    print(
-        f"{name:10}  median estimate {np.median(value):.2f}, weight ESS {np.median(ess):4.0f},",
-        end=" ",
-    )
-    print(f"covers {np.mean(abs(value - 1) < 2 * se):.0%}")
+def f_tilde(x):
+    return np.exp(-(x**2) / 2)
+
+
+names = ["N(0, 1.5²)", "N(0, 0.4²)", "U(-2, 2)"]
+for name, g in zip(names, [stats.norm(0, 1.5), stats.norm(0, 0.4), stats.uniform(-2, 4)]):
+    rng, runs = np.random.default_rng(1), []
+    for _ in range(200):
+        run = cl.importance_sampling(np.square, f_tilde, g, 2000, rng, self_normalised=True)
+        runs.append((run.value, run.weight_ess, abs(run.value - 1) < 2 * run.se))
+    value, ess, covers = np.mean(runs, axis=0)
+    print(f"{name:10}  mean estimate {value:.2f}, weight ESS {ess:4.0f}, covers {covers:.0%}")
 
 # %% [markdown]
 # With light tails the estimate is still consistent, but it is usually too low, and its error bar is false. With a gap it converges to the wrong number, and the weight ESS gives no warning: weights know nothing of places that $g$ never visits.
@@ -313,9 +300,8 @@ laws = {
 
 # %% slideshow={"slide_type": "slide"}
 for (name, (inverse, law, window)), ax in zip(laws.items(), plots.row(3, 2.8)):
-    plots.histogram(
-        cl.inverse_transform(inverse, 20_000, rng=1), law, window=window, title=name, ax=ax
-    )
+    x = cl.inverse_transform(inverse, 20_000, rng=1)
+    plots.histogram(x, law, window=window, title=name, ax=ax)
 plots.show("Transformed uniforms match the exponential, Weibull and Cauchy densities.")
 
 # %% [markdown]
@@ -413,9 +399,8 @@ results = {
 
 for name, (_, _, M) in examples.items():
     rate, trials = results[name].accept_rate, results[name].trials
-    print(
-        f"{name:10}  accepted {rate:.3f} (1/M = {1 / M:.3f}); variance of T {trials.var():.2f} (exact {M * (M - 1):.2f})"
-    )
+    print(f"{name:10}  accepted {rate:.3f} (1/M = {1 / M:.3f});", end=" ")
+    print(f"variance of T {trials.var():.2f} (exact {M * (M - 1):.2f})")
 
 # %% slideshow={"slide_type": "slide"}
 for (name, (f, g, M)), ax in zip(examples.items(), plots.row(3)):
@@ -564,9 +549,8 @@ chains = {
 }
 for name, matrix in chains.items():
     shares = np.bincount(cl.simulate_chain(matrix, 0, 30_000, rng=1), minlength=3) / 30_000
-    print(
-        f"{name:23} shares of time {shares.round(2)}, law of X₁₀₀ {cl.marginals(matrix, 0, 100)[-1].round(2)}"
-    )
+    law = cl.marginals(matrix, 0, 100)[-1]
+    print(f"{name:23} shares of time {shares.round(2)}, law of X₁₀₀ {law.round(2)}")
 
 # %% [markdown]
 # The periodic chain's law never settles, yet its averages are right: aperiodicity is needed only for the law. The reducible chain never finds state 2, so even its averages are wrong, although it satisfies detailed balance.
@@ -659,12 +643,8 @@ def kernel(hastings):
     return P + np.diag(1 - P.sum(axis=1))  # rejections stay put
 
 
-print(
-    "with the term:   ",
-    cl.stationary(kernel(True)).round(3),
-    "; as cl.mh_matrix:",
-    np.allclose(kernel(True), cl.mh_matrix(pi, Q)),
-)
+print("the same as cl.mh_matrix:", np.allclose(kernel(True), cl.mh_matrix(pi, Q)))
+print("with the term:   ", cl.stationary(kernel(True)).round(3))
 print("without the term:", cl.stationary(kernel(False)).round(3))
 
 # %% [markdown]
@@ -724,30 +704,22 @@ rng, path = np.random.default_rng(1), [1.0]
 for _ in range(10_999):
     path.append(mh_step(path[-1], rng))
 
-draws = {
-    "our loop": path[1000:],
-    "cl.metropolis_hastings": cl.metropolis_hastings(
-        log_pi, [1.0], propose, log_q, 11_000, 1000, rng=2
-    ).draws,
-    "cl.independence_sampler": cl.independence_sampler(
-        log_pi, stats.gamma(6, scale=1 / 3), [1.0], 11_000, 1000, rng=3
-    ).draws,
-}
+general = cl.metropolis_hastings(log_pi, [1.0], propose, log_q, 11_000, 1000, rng=2)
+g = stats.gamma(6, scale=1 / 3)
+independent = cl.independence_sampler(log_pi, g, [1.0], 11_000, 1000, rng=3)
+
 c = 1 / integrate.quad(lambda lam: np.exp(log_pi(lam)), 0, 10)[0]
-print(
-    f"mean by quadrature: {integrate.quad(lambda lam: lam * c * np.exp(log_pi(lam)), 0, 10)[0]:.3f}"
-)
+mean = integrate.quad(lambda lam: lam * c * np.exp(log_pi(lam)), 0, 10)[0]
+print(f"mean by quadrature: {mean:.3f}")
+draws = {"our loop": path[1000:], "general MH": general.draws, "independence": independent.draws}
 cl.summary(draws)[["mean", "mcse_mean"]].round(3)
 
 # %% [markdown]
 # The last column is the standard error of the mean, allowing for the dependence between draws.
 
 # %% slideshow={"slide_type": "slide"}
-plots.histogram(
-    {"λ": draws["our loop"]},
-    lambda lam: c * np.exp(log_pi(lam)),
-    title="MH recovers the posterior without knowing c",
-)
+title = "MH recovers the posterior without knowing c"
+plots.histogram({"λ": path[1000:]}, lambda lam: c * np.exp(log_pi(lam)), title=title)
 plots.show("The histogram of the chain matches the posterior density found by quadrature.")
 
 # %% [markdown]
@@ -785,14 +757,12 @@ plots.show("The histogram of the chain matches the posterior density found by qu
 # Here is that ratio for one move on a normal target with correlation 0.8, whose conditionals we derive next.
 
 # %%
-pi, conditional = (
-    stats.multivariate_normal([0, 0], [[1, 0.8], [0.8, 1]]).pdf,
-    stats.norm(0.8 * 1.5, 0.6).pdf,
-)
+pi = stats.multivariate_normal([0, 0], [[1, 0.8], [0.8, 1]]).pdf
 x, y = (0.3, 1.5), (-2.0, 1.5)
-print(
-    f"π(y)/π(x) = {pi(y) / pi(x):.2g}, but the whole ratio is {pi(y) * conditional(x[0]) / (pi(x) * conditional(y[0])):.6f}"
-)
+q = stats.norm(0.8 * x[1], 0.6).pdf  # the full conditional of the first coordinate
+
+ratio = pi(y) * q(x[0]) / (pi(x) * q(y[0]))
+print(f"π(y)/π(x) = {pi(y) / pi(x):.2g}, but the whole ratio is {ratio:.6f}")
 
 # %% [markdown]
 # So Gibbs never rejects, and has nothing to tune. That does not make it fast.
@@ -843,16 +813,11 @@ conditionals = [
     lambda x, rng: rng.normal(rho * x[1], tau),
     lambda x, rng: rng.normal(rho * x[0], tau),
 ]
-rows = {}
 for order in ["fixed", "random"]:
-    x = cl.gibbs(
-        conditionals, starts=[[0, 0]], n_iter=11_000, warmup=1000, rng=1, order=order
-    ).draws[0]
-    rows[order] = {
-        "correlation": np.corrcoef(x.T)[0, 1],
-        "lag-1 autocorrelation": cl.acf(x[:, 0])[1],
-    }
-pd.DataFrame(rows).T.round(2)
+    run = cl.gibbs(conditionals, starts=[[0, 0]], n_iter=11_000, warmup=1000, rng=1, order=order)
+    x1, x2 = run.draws[0].T
+    correlation, lag_one = np.corrcoef(x1, x2)[0, 1], cl.acf(x1)[1]
+    print(f"{order:6}: correlation {correlation:.2f}, lag-1 autocorrelation {lag_one:.2f}")
 
 # %% [markdown]
 # Both orders reach the target. Here the random order is slower, since it sometimes redraws one coordinate twice running.

@@ -76,7 +76,8 @@ panels.step_viewer()
 # The current point is recorded again, as a red brick. The pile slowly takes the shape of the target. Repeats are part of the sample: without them the chain would spend too little time at the high points, which are the hardest to leave.
 #
 # </details>
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # Here is the whole algorithm as code. It works with *log* densities, so the test $u < r$ becomes $\log u < \log r$.
 
 
@@ -123,12 +124,9 @@ here, uphill = np.float64(100), np.float64(99)
 
 with np.errstate(invalid="ignore"):
     r = density(uphill) / density(here)
-print(
-    f"densities: {density(uphill)} / {density(here)} = {r}; the density at 38.6 is {density(38.6)}"
-)
-print(
-    f"u < r is {0.5 < r}, so the chain freezes; u < min(1, r) is {0.5 < min(1, r)}, so it accepts all"
-)
+print(f"the density at 38.6 is {density(38.6)}; r is {density(uphill)} / {density(here)} = {r}")
+print(f"u < r is {0.5 < r}: the chain freezes")
+print(f"u < min(1, r) is {0.5 < min(1, r)}: the chain accepts everything")
 print(f"with logs: log r = {-0.5 * uphill**2 + 0.5 * here**2}, and the step is accepted")
 
 # %% [markdown]
@@ -142,15 +140,10 @@ print(f"with logs: log r = {-0.5 * uphill**2 + 0.5 * here**2}, and the step is a
 # Did the chain find the target? The first thing to draw is the **trace plot** (トレースプロット): each draw against its iteration. This chain aims at $N(5, 2^2)$ from the poor start −10.
 
 # %%
-chain = cl.mh_sample(
-    5000, start=-10, proposal_sd=1.5, target_mean=5, target_sd=2, rng=cl.RStream(42)
-)
+chain = cl.mh_sample(5000, -10, proposal_sd=1.5, target_mean=5, target_sd=2, rng=cl.RStream(42))
 
-plots.trace(
-    chain,
-    title=f"A healthy trace, with acceptance rate {chain.accept_rate:.1%}",
-    ax=plots.row(1, 2.8),
-)
+title = f"A healthy trace, with acceptance rate {chain.accept_rate:.1%}"
+plots.trace(chain, title=title, ax=plots.row(1, 2.8))
 plots.show("The trace climbs at once from −10, then fills a level band around 5.")
 
 # %% [markdown]
@@ -162,9 +155,7 @@ plots.show("The trace climbs at once from −10, then fills a level band around 
 # %%
 ax = plots.trace(chain, first=100, title="The chain arrives within a few dozen steps")
 ax.axhspan(1, 9, color=plots.GREY, alpha=0.3, linewidth=0)
-plots.show(
-    "The first 100 draws: the chain climbs into the band from 1 to 9 and mostly stays there."
-)
+plots.show("In its first 100 draws, the chain climbs into the band from 1 to 9.")
 print("First draw within 2 sd of the mean (the grey band):", np.argmax(abs(chain.samples - 5) < 4))
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -189,22 +180,12 @@ for start, mean, sd, width in [(-10, 5, 2, 1.5), (20, 0, 1, 1), (100, 0, 1, 1)]:
 
 # %%
 target = cl.targets.normal(5, 2)
-chain = cl.mh_sample(
-    5000, start=-10, proposal_sd=1.5, target_mean=5, target_sd=2, rng=cl.RStream(42)
-)
-kept = chain.samples[1000:]
+chain = cl.mh_sample(5000, -10, proposal_sd=1.5, target_mean=5, target_sd=2, rng=cl.RStream(42))
+early, kept = chain.samples[:100], chain.samples[1000:]
 
-left, right = plots.row(2, sharey=True)
-plots.histogram(
-    chain.samples[:100],
-    target,
-    window=(-11, 13),
-    title="The first 100 draws remember the start",
-    ax=left,
-)
-plots.histogram(
-    kept, target, window=(-11, 13), title="After warmup, the draws fit the target", ax=right
-)
+left, right = plots.row(2, 3, sharey=True)
+plots.histogram(early, target, window=(-11, 13), title="The first 100 show the start", ax=left)
+plots.histogram(kept, target, window=(-11, 13), title="The kept draws fit the target", ax=right)
 plots.show("The early draws trail off to the left; the kept draws match the normal density.")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -278,18 +259,16 @@ plots.show("Four chains meet within a few dozen steps, and overlap from then on.
 # Here is the calculation for the four chains of section 5.
 
 # %%
-run = cl.metropolis(
-    cl.targets.normal(5, 2).log_density, [-10, 0, 10, 20], 5000, 1.5, 1000, cl.RStream(123)
-)
+target = cl.targets.normal(5, 2)
+run = cl.metropolis(target.log_density, [-10, 0, 10, 20], 5000, 1.5, 1000, cl.RStream(123))
 n = run.draws.shape[1]
 
 W = run.draws.var(axis=1, ddof=1).mean()
 B = n * run.draws.mean(axis=1).var(ddof=1)
 V_hat = (n - 1) / n * W + B / n
 print(f"B = {B:.1f}, W = {W:.3f}, V-hat = {V_hat:.3f}, R-hat = {np.sqrt(V_hat / W):.4f}")
-print(
-    f"library: {cl.rhat_classic(run):.4f}; on the first 20 draws only: {cl.rhat_classic(run.samples[:, :20]):.2f}"
-)
+print(f"the library: {cl.rhat_classic(run):.4f}")
+print(f"on the first 20 draws only: {cl.rhat_classic(run.samples[:, :20]):.2f}")
 
 # %% [markdown]
 # $B$ looks large beside $W$, but it is $B/n$ that counts. After warmup the chains pass. Over their first 20 draws they fail by a wide margin, as they should.
@@ -313,9 +292,8 @@ faults = {
     "Cauchy tails, one chain shifted": rng.standard_cauchy((4, 1000)) + [[3], [0], [0], [0]],
 }
 versions = {"classic": cl.rhat_classic, "split": cl.rhat_split, "split, ranked, folded": cl.rhat}
-pd.DataFrame(
-    {name: {fault: f(x) for fault, x in faults.items()} for name, f in versions.items()}
-).round(2)
+table = {name: [rhat(x) for x in faults.values()] for name, rhat in versions.items()}
+pd.DataFrame(table, index=list(faults)).round(2)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Classic R-hat misses all three faults. Splitting catches the first, folding the second, and ranking the third. Ranks also give a good picture. Pool the draws, rank them, and draw a histogram of each chain's ranks. If the chains agree, every histogram is flat.
@@ -347,9 +325,7 @@ panels.fooling_rhat()
 # Are 4,000 draws from a chain worth 4,000 independent ones? Each is a small step from the last, so it brings less news. The **autocorrelation** (自己相関) $\rho_k$ is the correlation between draws $k$ steps apart, and the plot of $\rho_k$ against the *lag* $k$ is the autocorrelation function, or ACF.
 
 # %%
-chain = cl.mh_sample(
-    5000, start=-10, proposal_sd=1.5, target_mean=5, target_sd=2, rng=cl.RStream(42)
-)
+chain = cl.mh_sample(5000, -10, proposal_sd=1.5, target_mean=5, target_sd=2, rng=cl.RStream(42))
 kept = chain.samples[1000:]
 
 plots.acf(kept, title="The chain takes about 20 steps to forget", ax=plots.row(1, 2.8))
@@ -366,9 +342,8 @@ print("lags 1, 10 and 50:", cl.acf(kept)[[1, 10, 50]].round(2))
 # Two versions are reported. *Bulk* ESS uses ranks, and speaks for the centre of the distribution. *Tail* ESS speaks for the 5% and 95% quantiles, and so for intervals. Aim for both above 400, counting all chains together.
 
 # %%
-run = cl.metropolis(
-    cl.targets.normal(5, 2).log_density, [-10, 0, 10, 20], 5000, 1.5, 1000, cl.RStream(123)
-)
+target = cl.targets.normal(5, 2)
+run = cl.metropolis(target.log_density, [-10, 0, 10, 20], 5000, 1.5, 1000, cl.RStream(123))
 for label, x in [("one chain,   4000 draws", kept), ("four chains, 16000 draws", run)]:
     print(f"{label:25} bulk ESS {cl.ess_bulk(x):4.0f}, tail ESS {cl.ess_tail(x):4.0f}")
 
@@ -388,13 +363,10 @@ for label, x in [("one chain,   4000 draws", kept), ("four chains, 16000 draws",
 
 # %%
 x = cl.mh_sample(5000, start=10, proposal_sd=1, rng=cl.RStream(42)).samples[1000:]
+mcse, naive = cl.mcse_mean(x), x.std(ddof=1) / np.sqrt(len(x))
 
-print(
-    f"mean {x.mean():.3f}, MCSE {cl.mcse_mean(x):.3f}: {x.mean() / cl.mcse_mean(x):.1f} MCSE from the truth"
-)
-print(
-    f"pretending that the draws are independent: {x.mean() / (x.std(ddof=1) / np.sqrt(len(x))):.1f} standard errors"
-)
+print(f"mean {x.mean():.3f}, MCSE {mcse:.3f}: {x.mean() / mcse:.1f} MCSE from the truth")
+print(f"pretending that the draws are independent: {x.mean() / naive:.1f} standard errors")
 
 # %% [markdown]
 # It is about two MCSE away: somewhat unlucky, but no sign of a bug. By the naive standard error it would look impossible.
@@ -411,21 +383,19 @@ panels.coverage()
 # At width 1 only about half of the naive intervals cover the truth, and no width brings them near 95 in 100. The intervals based on ESS are about right, except at the narrowest widths: a run with an ESS of a handful cannot estimate its own ESS.
 #
 # </details>
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### What the diagnostics cannot prove
 #
 # Take a target with two equal modes at ±6, whose mean is 0, and start all four chains in the right-hand one.
 
 # %%
 target = cl.targets.two_modes(6)
-runs = [
-    cl.metropolis(target.log_density, [4, 5, 7, 8], 5000, 1, 1000, rng=seed) for seed in range(100)
-]
+runs = [cl.metropolis(target.log_density, [4, 5, 7, 8], 5000, 1, 1000, seed) for seed in range(100)]
 
 passed = sum(cl.rhat(run) < 1.01 and cl.ess_bulk(run) > 400 for run in runs)
-print(
-    f"{passed} of 100 runs pass both checks; they report a mean of {np.mean([run.draws for run in runs]):.2f}"
-)
+mean = np.mean([run.draws.mean() for run in runs])
+print(f"{passed} of 100 runs pass both checks; they report a mean of {mean:.2f}")
 
 # %% [markdown]
 # No statistic of the draws can speak of a region that no chain has visited. Scattered starts are the best defence.
@@ -442,9 +412,8 @@ rng = cl.RStream(42)
 for width, ax in zip([0.1, 1.5, 50], plots.row(3, 2.8, sharey=True)):
     chain = cl.mh_sample(5000, start=0, proposal_sd=width, target_mean=5, target_sd=2, rng=rng)
     plots.trace(chain, title=f"width {width}", ax=ax)
-    print(
-        f"width {width:3}: acceptance {chain.accept_rate:5.1%}, ESS {cl.ess_bulk(chain.samples[1000:]):3.0f}"
-    )
+    ess = cl.ess_bulk(chain.samples[1000:])
+    print(f"width {width:3}: acceptance {chain.accept_rate:5.1%}, ESS {ess:3.0f}")
 plots.show("The narrow chain wanders slowly, the middle one is a caterpillar, the wide one sticks.")
 
 # %% [markdown]
@@ -458,14 +427,9 @@ plots.show("The narrow chain wanders slowly, the middle one is a caterpillar, th
 # The R text treats width 1.5 on sd 2, and width 1 on sd 1, as well tuned. By its own rule they are not:
 
 # %%
-widths = [0.05, 0.75, 1, 2, 2.4, 6.2, 30]
-pd.DataFrame(
-    {
-        "s": widths,
-        "acceptance, %": 100 * exact.walk_acceptance(widths),
-        "true ESS per 4000": [4000 * exact.walk_efficiency(s) for s in widths],
-    }
-).round({"acceptance, %": 0, "true ESS per 4000": 1}).set_index("s").T
+for s in [0.05, 0.75, 1, 2, 2.4, 6.2, 30]:
+    rate, ess = exact.walk_acceptance(s), 4000 * exact.walk_efficiency(s)
+    print(f"s = {s:4}: acceptance {rate:3.0%}, true ESS per 4000 draws {ess:5.1f}")
 
 # %% [markdown]
 # They have $s = 0.75$ and $s = 1$, and accept 77% and 70%. ESS peaks near $s = 2.4$, at 44%, and the rule's band runs from $s = 2$ to $6.2$. In many dimensions the best rate falls to about a quarter. The rule is for random walks only: the Gibbs sampler of section 9 accepts everything, and Stan aims at about four in five.
@@ -486,17 +450,13 @@ panels.width_curve()
 # Four chains at each extreme show the difference. We keep the same 4,000 draws a chain, and repeat the experiment 40 times.
 
 # %%
+normal = cl.targets.normal(0, 1).log_density
 for s in [0.05, 30]:
-    runs = [
-        cl.metropolis(cl.targets.normal().log_density, [-2, -1, 1, 2], 5000, s, 1000, seed)
-        for seed in range(40)
-    ]
-    one_chain = np.median([cl.ess_bulk(run.draws[0]) for run in runs])
-    passed = sum(cl.rhat(run) < 1.01 and cl.ess_bulk(run) > 400 for run in runs)
+    runs = [cl.metropolis(normal, [-2, -1, 1, 2], 5000, s, 1000, seed) for seed in range(40)]
+    ess = np.median([cl.ess_bulk(run.draws[0]) for run in runs])
     error = np.sqrt(np.mean([run.draws.mean() ** 2 for run in runs]))
-    print(
-        f"s = {s:4}: one chain reports ESS {one_chain:3.0f}; error of the mean {error:.2f}; {passed} of 40 pass"
-    )
+    passed = sum(cl.rhat(run) < 1.01 and cl.ess_bulk(run) > 400 for run in runs)
+    print(f"s = {s:4}: a chain reports ESS {ess:3.0f}; the mean errs by {error:.2f}; {passed} pass")
 
 # %% [markdown]
 # A proposal that is too wide is slow, not wrong, and it may pass the checks.
@@ -665,9 +625,8 @@ def gradient(theta):
 near = [[4, 0.5], [6, 1], [4, 1], [6, 0.5]]
 for step_size in [[0.1, 0.035], [0.5, 0.175]]:
     fit = cl.hmc(log_posterior, gradient, near, 1200, step_size, n_leapfrog=3, warmup=200, rng=42)
-    print(
-        f"steps {step_size}: ESS {cl.ess_bulk(fit).min():.0f} of 4000, {fit.divergences} divergences"
-    )
+    ess = cl.ess_bulk(fit).min()
+    print(f"steps {step_size}: ESS {ess:.0f} of 4000, {fit.divergences} divergences")
 
 # %% [markdown]
 # With suitable steps, three draws are worth about two independent ones. Stan finds the gradient, the step size and the length of the path for you.
@@ -707,10 +666,8 @@ def log_bioassay(theta):
     return np.sum(deaths * logit - 5 * np.logaddexp(0, logit))  # log(1 + eᶻ), without overflow
 
 
-starts = [[-2, 1], [4, 30], [-2, 30], [4, 1]]
-run = cl.metropolis(
-    log_bioassay, starts, 7000, warmup=2000, rng=42, tune=True, names=["alpha", "beta"]
-)
+starts, names = [[-2, 1], [4, 30], [-2, 30], [4, 1]], ["alpha", "beta"]
+run = cl.metropolis(log_bioassay, starts, 7000, warmup=2000, rng=42, tune=True, names=names)
 cl.diagnose(run)
 
 # %% slideshow={"slide_type": "slide"}

@@ -15,7 +15,7 @@ from course_lib.checks.exercise import MARKS, Exercise, Result
 from course_lib.checks.typed import is_blank, tidy
 from course_lib.diagnostics.question import Text
 from course_lib.inputs import as_choice
-from course_lib.learner import Mistake, NotAttempted, located
+from course_lib.learner import Malformed, Mistake, NotAttempted, located
 
 SETS = {"11.1": theory.EXERCISES, "U18": questions.EXERCISES | practice.EXERCISES}
 EXERCISES = SETS["11.1"] | SETS["U18"]
@@ -72,7 +72,7 @@ def check(id: str, answer: Any = ..., **parts: Any) -> Result:
     except NotAttempted as blank:
         return Result(id, "not attempted", f'{blank} For a nudge, run hint("{id}").'.strip())
     except Mistake as mistake:
-        where = "" if mistake.bug or " line " in str(mistake) else located(answer)
+        where = located(answer) if isinstance(mistake, Malformed) else ""
         result = Result(id, "failed", f"{mistake}{where}", mistake.bug, picture)
     _statuses[id] = result.status
     return result

@@ -52,6 +52,10 @@ def ripple(x: Any) -> Any:
     return 2.5 * np.sin(9 * x) + 0.4
 
 
+def slope(x: Any) -> Any:
+    return x - 10_000
+
+
 @dataclass(frozen=True)
 class Record:
     """A run, with the new points at which it evaluated the target: its proposals, in order."""
@@ -174,8 +178,8 @@ def walk_bug(sampler: Sampler, seed: int) -> str | None:
     x, y, accepted = steps
     proposal, fits = proposal_bug(x, y), fitting_rules(x, y, accepted, ripple)
     # A chain that climbs to a crest and stays there shows little. Give it an endless slope.
-    if len(fits) > 1 and (climb := record(sampler, np.positive, START, WIDTH, seed).steps()):
-        fits &= fitting_rules(*climb, np.positive)
+    if len(fits) > 1 and (climb := record(sampler, slope, START, WIDTH, seed).steps()):
+        fits &= fitting_rules(*climb, slope)
     decision = fits.pop() if len(fits) == 1 else None
     if decision is None and (gap := threshold(ripple(y) - ripple(x), accepted)):
         # A fixed threshold is the same under another seed; a reused u is not.

@@ -19,7 +19,7 @@ SEED = 2021
 MAIN = Trial(mean=1.3, sd=0.8, start=1.7, width=1.9, n=10_000)
 SHORT = replace(MAIN, n=100)
 FAR = replace(SHORT, start=9.5, width=0.3)
-OTHER = Trial(mean=-0.5, sd=1.1, start=1, width=0.6, n=5000)  # note the integer start
+OTHER = Trial(mean=-0.5, sd=1.1, start=1, width=0.3, n=5000)  # note the integer start
 WALLED = replace(MAIN, floor=1.0, n=2000)
 LOWERED = replace(MAIN, shift=-2000, n=1000)
 OFF_THE_LAW = "This is not the chain that was asked for"
@@ -57,7 +57,7 @@ def _require_law(sampler: Sampler, seed: int) -> None:
         if bug is None:
             raise
         also = "" if str(mistake).startswith(OFF_THE_LAW) else f" {mistake}"
-        raise Mistake(ADVICE[bug] + also, bug) from None
+        raise type(mistake)(ADVICE[bug] + also, bug) from None
     if abs(FAR.draws(sampler, seed)[0] - FAR.start) > 7 * FAR.width:
         raise Mistake("The chain does not begin at the start that is passed in.")
     _require(OTHER, sampler, seed + 1, ", on a second target")

@@ -20,11 +20,11 @@ from PIL import Image
 import course_lib.style  # noqa: F401 (sets the fonts)
 
 WIDTH, HEIGHT = 900, 400  # on screen; with its controls, a panel then fits a 1280×720 slide
-SCALE = 2  # pixels drawn for each on screen, which keeps a projector sharp
-DPI = 100 * SCALE
+SCALE = 1.5  # pixels drawn for each on screen: just what that slide needs on a 1080p projector
+DPI, COLUMNS, ROWS = (round(SCALE * size) for size in (100, WIDTH, HEIGHT))
 
 # All panels share one drawing surface and one store, so that a new panel costs little memory.
-_surface = RendererAgg(WIDTH * SCALE, HEIGHT * SCALE, DPI)
+_surface = RendererAgg(COLUMNS, ROWS, DPI)
 _backgrounds: OrderedDict[Hashable, Any] = OrderedDict()
 _serial = count()
 KEPT = 8
@@ -99,19 +99,19 @@ class Canvas:
         self.figure.draw(_surface)
 
     def frame(self) -> bytes:
-        """The picture as a JPEG, which encodes ten times faster than a PNG."""
+        """The picture as a JPEG, which encodes several times faster than a PNG."""
         return _encode(self._paint(), "jpeg", quality=90)
 
     def still(self, caption: str) -> bytes:
         """The picture as a PNG, with the caption beneath it."""
         lines = "\n".join(fill(line, 112) for line in caption.split("\n"))
-        height = SCALE * (10 + 18 * (lines.count("\n") + 1))
+        height = round(SCALE * (10 + 18 * (lines.count("\n") + 1)))
         strip = _figure(height / SCALE)
         strip.text(0.01, 0.9, lines, va="top", fontsize=10, parse_math=False)
-        strip.draw(surface := RendererAgg(WIDTH * SCALE, height, DPI))
-        whole = Image.new("RGB", (WIDTH * SCALE, HEIGHT * SCALE + height))
+        strip.draw(surface := RendererAgg(COLUMNS, height, DPI))
+        whole = Image.new("RGB", (COLUMNS, ROWS + height))
         whole.paste(self._paint())
-        whole.paste(_pixels(surface), (0, HEIGHT * SCALE))
+        whole.paste(_pixels(surface), (0, ROWS))
         return _encode(whole, "png")
 
 

@@ -178,4 +178,4 @@ def explorer(
         )
 
     alt = "The chains' first steps and whole traces, their histogram and their autocorrelation."
-    return Panel(axes, draw, controls, alt, seed=1)
+    return Panel(axes, draw, controls, alt, seed=1, lines=4)

@@ -76,6 +76,7 @@ class Panel:
         alt: str,
         seed: int | None = None,
         buttons: Iterable[Any] = (),
+        lines: int = 2,
     ) -> None:
         self.controls, self.alt, self.seed = controls, alt, seed
         self.canvas, self._draw = Canvas(axes), draw
@@ -87,7 +88,8 @@ class Panel:
 
         size = {"max_width": "100%", "height": "auto", "margin": "0"}
         self.image = widgets.Image(format="jpeg", width=WIDTH, height=HEIGHT, layout=size)
-        self.readout = widgets.HTML(layout={"min_height": "44px", "margin": "0 8px"})
+        # Room for the longest text, so that a centred slide does not jump under the hand.
+        self.readout = widgets.HTML(layout={"min_height": f"{21 * lines}px", "margin": "0 8px"})
         self.buttons = [*buttons, button("Reset", self.reset)]
         if seed is not None:
             self.buttons.insert(-1, button("New seed", self.new_seed))

@@ -97,4 +97,4 @@ def step_viewer() -> Panel:
         button("Step ▶", lambda: setattr(position, "value", position.value + 1)),
     ]
     alt = "One step: the current point and the proposal on the density, the test, and the records."
-    return Panel(axes, draw, controls, alt, seed=1, buttons=buttons)
+    return Panel(axes, draw, controls, alt, seed=1, buttons=buttons, lines=3)

@@ -1,4 +1,4 @@
-"""The explorer's work, done with other tools: sample, diagnose, and draw three axes."""
+"""The explorer's work, done with other tools: sample, diagnose, and draw its four axes."""
 
 import io
 
@@ -11,6 +11,7 @@ from PIL import Image
 import course_lib as cl
 
 TARGET, GRID = cl.targets.normal(5, 2), np.linspace(-3, 13, 200)
+LABELS = {"First steps": "iteration", "Trace": "iteration", "Draws": "x", "Autocorrelation": "lag"}
 
 
 def width_slider():
@@ -25,11 +26,17 @@ def compute(width):
 
 def draw_figure(width):
     samples, heights, edges, rho, text = compute(width)
-    figure, axes = pyplot.subplot_mosaic("AA;BC", figsize=(9, 4), layout="none")
-    lines = axes["A"].plot(samples.T, linewidth=0.7)
-    bars = axes["B"].stairs(heights, edges, fill=True)
-    axes["B"].plot(GRID, TARGET.pdf(GRID))
-    return figure, lines, bars, axes["C"].plot(rho)[0], text
+    figure, axes = pyplot.subplot_mosaic("AABBBB;CCCDDD", figsize=(9, 4), layout="none")
+    zoom = axes["A"].plot(samples[:, :51].T)
+    lines = axes["B"].plot(samples.T, linewidth=0.7, label=[f"chain {c}" for c in "1234"])
+    axes["B"].axvspan(0, 1000, alpha=0.3, label="warmup")
+    bars = axes["C"].stairs(heights, edges, fill=True)
+    axes["C"].plot(GRID, TARGET.pdf(GRID), label="exact")
+    curve = axes["D"].stairs(rho, fill=True)
+    for ax, (title, label) in zip(axes.values(), LABELS.items()):
+        ax.set(title=title, xlabel=label)
+    figure.legend(loc="lower center", ncols=6)
+    return figure, zoom + lines, bars, curve, text
 
 
 def with_interact():
@@ -59,10 +66,10 @@ def with_ipympl():
         figure, lines, bars, curve, _ = draw_figure(1.5)
 
     def update(samples, heights, edges, rho):
-        for line, chain in zip(lines, samples):
+        for line, chain in zip(lines, [*samples[:, :51], *samples]):
             line.set_ydata(chain)
         bars.set_data(heights)
-        curve.set_ydata(rho)
+        curve.set_data(rho)
         figure.canvas.draw_idle()
 
     return wired(update, figure.canvas)
@@ -78,14 +85,15 @@ def with_bqplot():
         margin = {"top": 5, "bottom": 25, "left": 40, "right": 5}
         return mark, bqplot.Figure(marks=[mark], axes=axes, layout=layout, fig_margin=margin)
 
-    trace, top = chart(bqplot.Lines, np.arange(5000), -15, 25, "900px")
+    zoom, corner = chart(bqplot.Lines, np.arange(51), -15, 25, "300px")
+    trace, top = chart(bqplot.Lines, np.arange(5000), -15, 25, "600px")
     bars, left = chart(bqplot.Bars, np.linspace(-3, 13, 50), 0, 0.3, "450px")
-    curve, right = chart(bqplot.Lines, np.arange(51), -0.2, 1, "450px")
+    curve, right = chart(bqplot.Bars, np.arange(51), -0.2, 1, "450px")
 
     def update(samples, heights, edges, rho):
-        trace.y, bars.y, curve.y = samples, heights, rho
+        zoom.y, trace.y, bars.y, curve.y = samples[:, :51], samples, heights, rho
 
-    return wired(update, top, widgets.HBox([left, right]))
+    return wired(update, widgets.HBox([corner, top]), widgets.HBox([left, right]))
 
 
 def with_ready_made_images():

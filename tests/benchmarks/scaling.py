@@ -95,9 +95,7 @@ def memory():
         run = cl.metropolis(lambda x: -np.dot(x, x), starts, n, rng=1)
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
-        print(
-            f"peak memory of a run with draws {run.draws.shape}: {peak / run.draws.nbytes:.2f}× its kept draws"
-        )
+        print(f"draws {run.draws.shape}: peak memory {peak / run.draws.nbytes:.2f}× their size")
 
 
 def leaks():

@@ -18,7 +18,8 @@ WATCH = """() => {
     window.painted = [];
     for (const kind of ['keydown', 'mouseup'])
         addEventListener(kind, event => { window.acted = event.timeStamp }, true);
-    const note = () => requestAnimationFrame(() => setTimeout(() => painted.push(performance.now())));
+    const record = () => painted.push(performance.now());
+    const note = () => requestAnimationFrame(() => setTimeout(record));
     const area = document.querySelector('.jp-OutputArea');
     new MutationObserver(changes => {
         const images = changes.flatMap(c => c.attributeName === 'src' ? [c.target]
@@ -27,12 +28,17 @@ WATCH = """() => {
         if (changes.some(change => change.target instanceof SVGElement)) note();
     }).observe(area, {subtree: true, childList: true, attributeFilter: ['src', 'd', 'height']});
     const drawImage = CanvasRenderingContext2D.prototype.drawImage;
-    CanvasRenderingContext2D.prototype.drawImage = function (...a) { drawImage.apply(this, a); note() };
+    CanvasRenderingContext2D.prototype.drawImage = function (...picture) {
+        drawImage.apply(this, picture);
+        note();
+    };
 }"""
 # Once the picture has been still for a while: how long after the hand did it last change?
 SETTLED = """async quiet => {
-    while (!painted.length || performance.now() - Math.max(acted, painted.at(-1)) < quiet)
+    while (!painted.length || performance.now() - Math.max(acted, painted.at(-1)) < quiet) {
+        if (performance.now() - acted > 30000) throw new Error('the picture never settled');
         await new Promise(wake => setTimeout(wake, quiet / 2));
+    }
     const result = [painted.at(-1) - acted, painted.length];
     painted.length = 0;
     return result;
@@ -52,9 +58,12 @@ def measure(chromium, info, code, presses=20, drag=False):
     handle.focus()
     time.sleep(2)
     page.evaluate(WATCH)
-    times = []
+    now, low, high = (
+        float(handle.get_attribute(f"aria-value{end}")) for end in ("now", "min", "max")
+    )
+    times, upwards = [], now < (low + high) / 2
     for i in range(2 + presses):
-        page.keyboard.press("ArrowLeft" if i % 8 < 4 else "ArrowRight")
+        page.keyboard.press("ArrowRight" if (i % 8 < 4) == upwards else "ArrowLeft")
         times.append(page.evaluate(SETTLED, 350)[0])
     lag = None
     if drag:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -116,7 +115,12 @@ def press_and_see_change(panel, slider, key):
     assert "Error" not in readout.text_content()
 
 
-def assert_maths_renders(area):
-    for cell in area.locator(".jp-RenderedMarkdown:visible").all():
-        expect(cell).not_to_contain_text(re.compile(r"\$|\\[a-z]{2}"), timeout=30_000)
-    expect(area.locator("mjx-merror, mjx-mtext[style*=red]")).to_have_count(0)
+def assert_maths_renders(page, cells=".jp-Cell"):
+    """No TeX may be left outside code, and MathJax must have understood all of it."""
+    rendered = r"""cells => [...document.querySelectorAll(cells)].every(cell => {
+        const copy = cell.cloneNode(true);
+        copy.querySelectorAll('code').forEach(code => code.remove());
+        return !/\$|\\[a-z]{2}/.test(copy.textContent);
+    })"""
+    page.wait_for_function(rendered, arg=f"{cells} .jp-RenderedMarkdown", timeout=30_000)
+    expect(page.locator("mjx-merror, mjx-mtext[style*=red]")).to_have_count(0)

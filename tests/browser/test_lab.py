@@ -28,7 +28,7 @@ def assert_shows_pictures(lab, name):
 def test_unrun_notebooks_show_their_pictures_and_maths(open_lab, name):
     lab = open_lab(name)
     assert_shows_pictures(lab, name)
-    assert_maths_renders(lab.page.locator(".jp-Notebook"))
+    assert_maths_renders(lab.page)
     lab.close()
 
 
