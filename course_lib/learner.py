@@ -116,7 +116,7 @@ def call(function: Callable[..., Any], *arguments: Any, max_lines: int = 2_000_0
     if result is None:
         raise Mistake("Your function returned None. Does it end with a return statement?")
     if result is ...:
-        raise NotAttempted("The function still returns the blank, `...`.")
+        raise NotAttempted("The function is still blank.")
     return result
 
 

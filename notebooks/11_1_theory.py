@@ -571,7 +571,7 @@ panels.flows()
 # **Remember:** detailed balance gives stationarity, and stationarity with irreducibility gives correct averages. Try [11.1-3](../exercises/11_1_exercises.ipynb#11.1-3).
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ## 6. Metropolis–Hastings
+# ## 6. Metropolis-Hastings
 #
 # Section 5 began with a chain and found its $\pi$. Can we begin with $\pi$ and build the chain? Take any proposal density $q(x, \cdot)$, which suggests a move from $x$. Its flows $\pi(x)q(x, y)$ and $\pi(y)q(y, x)$ will not balance. So turn back just enough of the larger flow to make it equal to the smaller.
 #

@@ -60,7 +60,7 @@ print(f"95% quantile  {np.quantile(theta, 0.95):.2f}   (exact 8.29)")
 #
 # A step uphill is always accepted, and a step downhill with probability $r$, so the **acceptance probability** (採択確率) is $\min\{1, r\}$. The normalising constant cancels in $r$.
 #
-# This is random-walk Metropolis, the case of the Metropolis–Hastings (MH) algorithm in which the proposal is symmetric. Chapter 11.1 gives the general rule (11.6) and [proves that it works](11_1_theory.ipynb#6.-Metropolis–Hastings).
+# This is random-walk Metropolis, the case of the Metropolis–Hastings (MH) algorithm in which the proposal is symmetric. Chapter 11.1 gives the general rule (11.6) and [proves that it works](11_1_theory.ipynb#6.-Metropolis-Hastings).
 #
 # Keep two terms apart. The acceptance *ratio* belongs to one step, and may exceed 1. The **acceptance rate** (採択率) belongs to a run: it is the share of all proposals that were accepted. The Japanese text of U18 uses 採択率 for both.
 

@@ -14,8 +14,8 @@
 # **To read it, you need nothing:** the outputs below are from a real run of Stan. **To run it,** you need CmdStan and its Python interface. With [micromamba](https://mamba.readthedocs.io) on Linux, in the project's folder:
 #
 # ```sh
-# micromamba create -y -p ~/cmdstan -c conda-forge cmdstan
-# .venv/bin/python -m pip install -e ".[stan]"
+# micromamba create -y -p ~/cmdstan -c conda-forge cmdstan=2.39
+# .venv/bin/python -m pip install -c requirements.lock -e ".[stan]"
 # CMDSTAN=~/cmdstan/bin/cmdstan python run.py
 # ```
 #

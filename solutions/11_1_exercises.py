@@ -199,7 +199,7 @@ result.plot()
 # %% [markdown]
 # ## 11.1-X-2
 #
-# **Write MH with an asymmetric proposal** ([section 6](../notebooks/11_1_theory.ipynb#6.-Metropolis–Hastings)). The target lives on $x > 0$, and `log_density(x)` gives its log density at one point, up to a constant. From $x$, propose $Y = x e^{\sigma Z}$, with $Z \sim N(0, 1)$. Return `n_iter` states, the start first.
+# **Write MH with an asymmetric proposal** ([section 6](../notebooks/11_1_theory.ipynb#6.-Metropolis-Hastings)). The target lives on $x > 0$, and `log_density(x)` gives its log density at one point, up to a constant. From $x$, propose $Y = x e^{\sigma Z}$, with $Z \sim N(0, 1)$. Return `n_iter` states, the start first.
 #
 # Then use it on Gamma(3), in the cell after the picture. What mean do you get if you remove the Hastings term, and if you invert it? Explain both numbers.
 

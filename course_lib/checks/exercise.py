@@ -35,7 +35,7 @@ class Result:
     def plot(self) -> None:
         """Draw what the answer produces against the target."""
         if self._picture is None:
-            print(f"There is nothing to draw for this answer to {self.id}.")
+            print(f"There is nothing to draw for {self.id}.")
             return
         try:
             self._picture()

@@ -157,7 +157,7 @@ def explorer(
         a, b = marks.padded(*exact.window)
         spill = (x < a).mean() + (x > b).mean()  # a few draws in a far tail do not move the axis
         window = (a, b) if spill < 0.001 else view
-        grid = np.linspace(*window, 300)
+        grid = np.concatenate([window[:1], np.linspace(a, b, 300), window[1:]])
         heights = exact.pdf(grid)
         top = marks.histogram(histogram_ax, x, window, 50)
         marks.line(histogram_ax, grid, heights, color=EXACT, label="exact")

@@ -47,7 +47,7 @@ def flows() -> Panel:
             barbs = [head - 0.08 * along + 0.8 * side, head, head - 0.08 * along - 0.8 * side]
             arrow = np.array([tail, head, [np.nan] * 2, *barbs])
             marks.line(graph_ax, *arrow.T, color=DRAWS, linewidth=1 + 9 * flow[i, j])
-            label = (tail + head) / 2 + 1.7 * side
+            label = (tail + head) / 2 + 2.1 * side
             graph_ax.text(
                 label[0], label[1], f"{flow[i, j]:.2f}", ha="center", va="center", fontsize=10
             )

@@ -54,7 +54,8 @@ def step_viewer() -> Panel:
         heights = TARGET.pdf(np.array([now.x, now.y]))
         for name, x, height, colour in zip("xy", now, heights, (DRAWS, PROPOSAL)):
             marks.line(move_ax, [x, x], [0, height], color=colour, lw=3, marker="o", markevery=[1])
-            move_ax.text(x, height + 0.06, name, ha="center", fontsize=13)
+            side = "right" if x < (now.x + now.y) / 2 else "left"  # so that near labels part
+            move_ax.text(x, height + 0.06, name, ha=side, fontsize=13)
 
         alpha, u = math.exp(min(now.log_r, 0)), math.exp(now.log_u)
         marks.band(test_ax, [0, alpha], 0, 0.4, color=DRAWS, alpha=0.55, label="accept")

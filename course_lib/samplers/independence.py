@@ -42,6 +42,6 @@ def independence_sampler(
         log_w = log_w - evaluate("log_g", log_proposal, points)
         # The chain then moves among the points' indices, with j proposed at step j.
         path, accepted = mh_loop(log_w.item, 0, lambda i, j: j, range(1, n + 1), rng.random(n))
-        return list(points[path]), accepted
+        return points[path], accepted
 
     return run_chains(plan, partial(in_blocks, advance), sampler="independence sampler")

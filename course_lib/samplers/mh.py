@@ -51,7 +51,7 @@ def mh_loop(
     """Take one step for each uniform in u, accepting with the probability α of (11.6)."""
     states, accepted = [], 0
     log_pi_x = log_pi(x)
-    for z, log_u in zip(noise, np.log(u).tolist()):
+    for z, log_u in zip(noise, np.log(u).data):  # .data yields plain floats, which are quick
         y = propose(x, z)
         log_pi_y = log_pi(y)
         if not log_pi_y < inf:  # NaN or +inf
@@ -77,7 +77,7 @@ def random_walk(
     """Take n steps that propose x + scale · z, where z is standard normal."""
     z, u = normals_and_uniforms(rng, n, np.shape(x))
     jumps = z @ scale.T if scale.ndim == 2 else z * scale  # a matrix correlates the jumps
-    return mh_loop(log_pi, x, add, jumps.tolist() if z.ndim == 1 else jumps, u, steps=steps)
+    return mh_loop(log_pi, x, add, jumps.data if z.ndim == 1 else jumps, u, steps=steps)
 
 
 def metropolis(

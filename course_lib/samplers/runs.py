@@ -10,9 +10,9 @@ from tqdm import tqdm
 
 from course_lib.inputs import Array, Point, as_array, as_count, as_names, as_warmup, check_size
 
-Block = tuple[list[Point], float]  # some consecutive states, and how many moves were accepted
+Block = tuple[Any, float]  # some consecutive states, and how many moves were accepted
 Advance = Callable[[Point, int], Block]  # takes n steps from the state x
-BLOCK_SIZE = 1000
+BLOCK_SIZE = 1000  # changing this changes the draws that a NumPy seed gives
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,8 +76,8 @@ def in_blocks(advance: Advance, x: Point, n_steps: int) -> Iterator[Block]:
     """Take n_steps from x a block at a time, which keeps the noise drawn ahead small."""
     for done in range(0, n_steps, BLOCK_SIZE):
         states, accepted = advance(x, min(BLOCK_SIZE, n_steps - done))
+        x, states = states[-1], np.array(states)
         yield states, accepted
-        x = states[-1]
 
 
 def run_chains(plan: Plan, chain: Callable[[Point, int], Iterator[Block]], **settings: Any) -> Run:

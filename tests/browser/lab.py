@@ -14,20 +14,14 @@ from playwright.sync_api import expect, sync_playwright
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium")
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 NOTEBOOK = "window.jupyterapp.shell.currentWidget"
-SETTINGS = {
-    "apputils-extension/notification": {"fetchNews": "false"},
-    # Put every cell in the page, not only those in view, so that tests can see them all.
-    "notebook-extension/tracker": {"windowingMode": "none"},
-}
 
 
 @contextmanager
 def server(folder, home, *options, env=None):
     """Yield the running server's own description: url, port, token and so on."""
-    for name, values in SETTINGS.items():
-        file = Path(home, "settings", "@jupyterlab", f"{name}.jupyterlab-settings")
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(json.dumps(values), encoding="utf-8")
+    no_news = Path(home, "settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings")
+    no_news.parent.mkdir(parents=True, exist_ok=True)
+    no_news.write_text('{"fetchNews": "false"}', encoding="utf-8")
     places = {
         "JUPYTER_CONFIG_DIR": "config",
         "JUPYTER_DATA_DIR": "data",

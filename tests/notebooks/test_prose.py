@@ -109,6 +109,7 @@ def test_links(path):
         file, _, anchor = link.partition("#")
         assert (target := path.parent / file if file else path).exists(), link
         if anchor:
+            assert anchor.isascii(), "JupyterLab does not scroll to other anchors"
             headings = [h.replace(" ", "-") for h in re.findall(r"(?m)^#+ (.*)", markdown(target))]
             assert anchor in headings + [h.lower() for h in headings if target.suffix == ".md"], (
                 link

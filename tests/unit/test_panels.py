@@ -111,6 +111,11 @@ def test_the_explorer_shows_a_learners_bug():
     assert "acceptance 100.0%" in panels.explorer(sampler=walks.retries).text
 
 
+def test_the_explorer_follows_a_chain_that_runs_far_away():
+    panel = panels.explorer(sampler=lambda f, start, sd, n, rng: 1e6 * np.arange(n))
+    assert panel.error is None and "do not trust" in panel.text
+
+
 def test_still_picture():
     panel = panels.step_viewer()
     data, about = panel._repr_mimebundle_()
