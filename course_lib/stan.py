@@ -35,4 +35,8 @@ def prepare() -> None:
     # conda-forge's CmdStan links only with the compiler that was installed beside it.
     for compiler in Path(cmdstanpy.cmdstan_path()).parent.glob("*-conda-*-c++"):
         os.environ.setdefault("CXX", str(compiler))
-    cmdstanpy.utils.get_logger().setLevel(logging.WARNING)
+    # Keep its warnings, but not its progress notes or the time of day.
+    logger = cmdstanpy.utils.get_logger()
+    logger.setLevel(logging.WARNING)
+    for handler in logger.handlers:
+        handler.setFormatter(logging.Formatter("%(message)s"))

@@ -533,10 +533,10 @@ print(cl.flows(cycle).round(3))
 # $$\frac1N\sum_{t=1}^N h(X_t) \to \int h(x)\,\pi(x)\,dx \quad\text{almost surely.}$$
 #
 # If the chain is also aperiodic, the law of $X_t$ converges too: the *total variation distance* $\sup_A |P(X_t \in A) - \pi(A)|$ tends to 0. Under Harris recurrence, both statements hold from every start.
+#
+# So (11.1) survives the loss of independence. Its error formula $\sigma^2/N$ does not; [chapter U18](U18_practice.ipynb#7.-Autocorrelation-and-ESS) supplies the replacement.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# So (11.1) survives the loss of independence. Its error formula $\sigma^2/N$ does not; [chapter U18](U18_practice.ipynb#7.-Autocorrelation-and-ESS) supplies the replacement.
-#
 # ### Break it: a periodic chain, and a reducible one
 #
 # The uniform law is stationary for all three chains below. We follow each from state 0, and compare two things with it: the shares of time that one long path spends in each state, and the law of $X_t$ at a late time.

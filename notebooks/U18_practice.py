@@ -427,7 +427,7 @@ plots.show("The narrow chain wanders slowly, the middle one is a caterpillar, th
 # The R text treats width 1.5 on sd 2, and width 1 on sd 1, as well tuned. By its own rule they are not:
 
 # %%
-for s in [0.05, 0.75, 1, 2, 2.4, 6.2, 30]:
+for s in [0.75, 1, 2, 2.4, 6.2]:
     rate, ess = exact.walk_acceptance(s), 4000 * exact.walk_efficiency(s)
     print(f"s = {s:4}: acceptance {rate:3.0%}, true ESS per 4000 draws {ess:5.1f}")
 
@@ -443,7 +443,7 @@ panels.width_curve()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # <details><summary>Answer</summary>
 #
-# Too narrow is far worse. A narrow walk needs about $1/s^2$ steps to cross the target, while a wide one waits about $s$ steps and then lands almost anywhere in it. In the table, the true ESS is about 109 at $s = 30$, and 2.4 at $s = 0.05$. Estimates of so small an ESS also run high.
+# Too narrow is far worse. A narrow walk needs about $1/s^2$ steps to cross the target, while a wide one waits about $s$ steps and then lands almost anywhere in it. Per 4,000 draws, the true ESS is about 109 at $s = 30$, and 2.4 at $s = 0.05$. Estimates of so small an ESS also run high.
 #
 # </details>
 #
@@ -453,10 +453,11 @@ panels.width_curve()
 normal = cl.targets.normal(0, 1).log_density
 for s in [0.05, 30]:
     runs = [cl.metropolis(normal, [-2, -1, 1, 2], 5000, s, 1000, seed) for seed in range(40)]
-    ess = np.median([cl.ess_bulk(run.draws[0]) for run in runs])
+    ess = np.median([cl.ess_bulk(chain) for run in runs for chain in run.draws])
     error = np.sqrt(np.mean([run.draws.mean() ** 2 for run in runs]))
     passed = sum(cl.rhat(run) < 1.01 and cl.ess_bulk(run) > 400 for run in runs)
-    print(f"s = {s:4}: a chain reports ESS {ess:3.0f}; the mean errs by {error:.2f}; {passed} pass")
+    print(f"s = {s}: true ESS of a chain {4000 * exact.walk_efficiency(s):.1f}, reported {ess:.0f}")
+    print(f"    the mean of four chains errs by {error:.2f}; {passed} of 40 runs pass")
 
 # %% [markdown]
 # A proposal that is too wide is slow, not wrong, and it may pass the checks.
@@ -610,7 +611,7 @@ def hmc_step(log_density, gradient, theta, step_size, n_leapfrog, rng):
 
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# If the steps are too long for the bowl's curvature, the energy explodes. That is a *divergence*, and it warns that the chain cannot enter some region. `cl.hmc` makes the same step, varies its length by up to half, and counts divergences. It needs the gradient of our log posterior.
+# To use it, we need the gradient of our log posterior. Each parameter gets a step size of about half its posterior sd.
 
 
 # %%
@@ -622,6 +623,16 @@ def gradient(theta):
     return np.array([d_mu, d_eta])
 
 
+rng, path = np.random.default_rng(42), [np.array([4, 0.5])]
+for _ in range(1200):
+    path.append(hmc_step(log_posterior, gradient, path[-1], np.array([0.1, 0.035]), 3, rng))
+mu, eta = np.transpose(path[200:])
+print(f"EAP of mu {mu.mean():.2f}, of sigma {np.exp(eta).mean():.2f}")
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# If the steps are too long for the bowl's curvature, the energy explodes. That is a *divergence*, and it warns that the chain cannot enter some region. `cl.hmc` makes the same step, varies its length by up to half, and counts divergences.
+
+# %%
 near = [[4, 0.5], [6, 1], [4, 1], [6, 0.5]]
 for step_size in [[0.1, 0.035], [0.5, 0.175]]:
     fit = cl.hmc(log_posterior, gradient, near, 1200, step_size, n_leapfrog=3, warmup=200, rng=42)

@@ -93,7 +93,8 @@ class Panel:
         self.buttons = [*buttons, button("Reset", self.reset)]
         if seed is not None:
             self.buttons.insert(-1, button("New seed", self.new_seed))
-        top = widgets.Box([*controls.values(), *self.buttons], layout={"flex_flow": "row wrap"})
+        top = widgets.Box([*controls.values(), widgets.HBox(self.buttons)])
+        top.layout.flex_flow = "row wrap"
         self.widget = widgets.VBox([top, self.image, self.readout])
         self.widget.layout.max_width = f"{WIDTH + 10}px"
         for control in controls.values():

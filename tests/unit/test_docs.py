@@ -18,7 +18,9 @@ def test_examples_run(page):
 
 def test_the_reference_has_every_public_name():
     text = (ROOT / "docs/library.md").read_text(encoding="utf-8")
-    assert [name for name in cl.__all__ + panels.__all__ if not re.search(rf"`(cl\.)?{name}\b", text)] == []
+    assert [
+        name for name in cl.__all__ + panels.__all__ if not re.search(rf"`(cl\.)?{name}\b", text)
+    ] == []
 
 
 def test_a_handout_keeps_its_pictures(tmp_path):
