@@ -7,8 +7,8 @@ from pathlib import Path
 
 HOW_TO_INSTALL = (
     'Install it with "micromamba create -p ~/cmdstan -c conda-forge cmdstan" and '
-    '"pip install cmdstanpy", then start the course with CMDSTAN set to ~/cmdstan/bin/cmdstan. '
-    "docs/stan.md has the details."
+    '"pip install cmdstanpy arviz-base", then start the course with CMDSTAN set to '
+    "~/cmdstan/bin/cmdstan. docs/stan.md has the details."
 )
 
 

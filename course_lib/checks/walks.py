@@ -159,9 +159,8 @@ def draw_walk(sampler: Sampler, target: targets.Target, width: float) -> None:
     from course_lib import plots
 
     result = learner.walk(sampler, target.log_density, 1.0, width, 20_000, np.random.default_rng(1))
-    draws = learner.numbers(
-        "The draws", result, (max(2, len(np.atleast_1d(np.array(result, dtype=object)))),)
-    )
+    length = max(2, len(result)) if np.iterable(result) else 20_000  # a short run is worth seeing
+    draws = learner.numbers("The draws", result, (length,))
     left, right = plots.row(2)
     plots.trace(draws[:300], title="Your first 300 draws", ax=left)
     plots.histogram(draws, target, title=f"Your draws against {target.name}", ax=right)

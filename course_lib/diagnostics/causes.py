@@ -57,6 +57,16 @@ def outlying_starts(x: Array) -> Array:
     return np.flatnonzero(outside & (margin > 0))
 
 
+def ess_alone(x: Array) -> float:
+    """The ESS of a typical chain, taken alone."""
+    return float(np.median([ess(split(chain[None])) for chain in x[:8]]))
+
+
+def settled_apart(x: Array) -> bool:
+    """Each chain mixes well alone, yet they disagree."""
+    return len(x) > 1 and variance_ratio(x) > 1.05 and ess_alone(x) > 30
+
+
 def frozen(p: Patient) -> Finding | None:
     if (p.x != p.x[:, :1]).any():
         return None
@@ -68,12 +78,15 @@ def frozen(p: Patient) -> Finding | None:
 
 
 def stuck_chain(p: Patient) -> Finding | None:
-    c, best = p.moved.argmin(), p.moved.max()
-    if best * p.x.shape[1] < 50 or p.moved[c] > best / 10:
+    moves = [np.flatnonzero(np.diff(chain, prepend=np.nan, append=np.nan)) for chain in p.x]
+    waits = np.array([np.diff(times).max() for times in moves])
+    c, best = waits.argmax(), p.moved.max()
+    if waits[c] < p.x.shape[1] / 4 or waits[c] * best < 50:  # bad luck could explain that
         return None
     return Finding(
         "stuck chain",
-        f"chain {c + 1} moves in {p.moved[c]:.1%} of its steps, against {best:.0%} for the best.",
+        f"chain {c + 1} stays on one value for {waits[c]:,} draws, although the best chain moves "
+        f"in {best:.0%} of its steps.",
         "Look for a spike or a wall in the density where it sits, then restart it elsewhere. "
         "Do not simply delete it.",
     )
@@ -89,13 +102,15 @@ def ridge(p: Patient) -> Finding | None:
     partners = np.array([rest[i] for i in nearest]).T
     slopes = np.linalg.lstsq(partners, y)[0]
     residual = (y - partners @ slopes).reshape(len(p.x), -1)
-    if not 1e-9 < residual.var() < 0.05 or not ess(split(residual)) > 3 * p.ess_bulk + 20:
+    # An exact function of the others leaves only rounding. A tuned run goes far along a ridge.
+    rounding = 1e-26 if p.tuned else 1e-9
+    if not rounding < residual.var() < 0.05 or not ess(split(residual)) > 3 * p.ess_bulk + 20:
         return None
     names = ", ".join(list(p.others)[i] for i, b in zip(nearest, slopes) if abs(b) > 0.1)
     return Finding(
         "not identified",
         f"{p.name} wanders along a ridge: {names} can account for all but "
-        f"{residual.var():.2%} of its variance.",
+        f"{residual.var():.2g} of its variance.",
         "The data fix a combination of these parameters, not each one. Sample that combination, "
         "or add a prior or a constraint that separates them.",
     )
@@ -126,7 +141,8 @@ def crawl(p: Patient) -> Finding:
 
 def small_steps(p: Patient) -> Finding | None:
     repeats = p.moved.mean() < 1  # a sampler that never rejects says nothing by accepting
-    return crawl(p) if p.moved.mean() > 0.8 and p.step < (0.55 if repeats else 0.1) else None
+    crawls = p.moved.mean() > 0.8 and p.step < (0.55 if repeats else 0.1)
+    return crawl(p) if crawls and not settled_apart(p.x) else None
 
 
 def drift(p: Patient) -> Finding | None:
@@ -188,19 +204,13 @@ def funnel(p: Patient) -> Finding | None:
     return None
 
 
-def ess_alone(x: Array) -> float:
-    """The ESS of a typical chain, taken alone."""
-    return float(np.median([ess(split(chain[None])) for chain in x[:8]]))
-
-
 def separate_modes(p: Patient) -> Finding | None:
     means, sd = p.x.mean(axis=1), np.sqrt(p.x.var(axis=1).mean())
-    apart = len(p.x) > 1 and variance_ratio(p.x) > 1.05 and ess_alone(p.x) > 30
     # Chains that do cross, but rarely, leave a deep valley between two hills.
     counts, _ = np.histogram(p.x, 15, tuple(np.quantile(p.x, [0.01, 0.99])))
     hills = np.minimum(np.maximum.accumulate(counts), np.maximum.accumulate(counts[::-1])[::-1])
     valley = ((counts < hills / 5) & (hills * p.moved.mean() > 100)).any()
-    if not (apart or (valley and p.step > 0.05 and 0.1 < p.moved.mean() < 1)):
+    if not (settled_apart(p.x) or (valley and p.step > 0.05 and 0.1 < p.moved.mean() < 1)):
         return None
     return Finding(
         "separate modes",

@@ -32,6 +32,8 @@ def kde(x: Array, widen: float = 1.0) -> tuple[Array, Array]:
     """A grid, and on it a kernel density estimate: a fine histogram, smoothed by a normal."""
     from scipy.ndimage import gaussian_filter1d
 
+    centre = np.median(x)
+    x = x - centre
     q1, q3 = np.quantile(x, [0.25, 0.75])
     spread = min(x.std(), (q3 - q1) / 1.34) or x.std()
     bandwidth = widen * 0.9 * spread * x.size**-0.2  # Silverman's rule
@@ -41,7 +43,7 @@ def kde(x: Array, widen: float = 1.0) -> tuple[Array, Array]:
     width = edges[1] - edges[0]
     # Reflecting at the ends keeps a peak that lies on the edge of the support.
     density = gaussian_filter1d(counts / (x.size * width), bandwidth / width, mode="reflect")
-    return edges[:-1] + width / 2, density
+    return centre + edges[:-1] + width / 2, density
 
 
 def map_estimate(draws: Any) -> Any:

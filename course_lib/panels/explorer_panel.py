@@ -1,6 +1,7 @@
 """The explorer: tune a random walk, and judge the run."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -9,9 +10,9 @@ import numpy as np
 from course_lib import learner, marks, targets
 from course_lib.diagnostics.diagnose import diagnose
 from course_lib.diagnostics.ess import acf
-from course_lib.inputs import Array, as_number
+from course_lib.inputs import Array, as_log_density, as_number
 from course_lib.panels.canvas import new_axes
-from course_lib.panels.own_target import own_target
+from course_lib.panels.own_target import NAME, own_target
 from course_lib.panels.shell import Panel, choice, decimals, holding, log_slider, roomy, slider
 from course_lib.samplers.mh import metropolis
 from course_lib.samplers.runs import Run
@@ -71,7 +72,13 @@ def explorer(
 ) -> Panel:
     """Pass your own log_density of one number, or your own sampler from exercise 18-X-1."""
     start = None if start is None else as_number("start", start)
-    own = [] if log_density is None else [own_scene(log_density, start)]
+    own, fault = [], None
+    if log_density is not None:
+        log_density = as_log_density(log_density)
+        try:
+            own = [own_scene(log_density, start)]
+        except Exception as error:  # shown in the panel, where the other targets still work
+            own, fault = [Scene(replace(targets.normal(), name=NAME), -20, 20)], error
     scenes = {scene.target.name: scene for scene in own + SCENES}
     first = next(iter(scenes.values()))
     if start is None:
@@ -143,6 +150,8 @@ def explorer(
         zoom: int,
         seed: int,
     ) -> str:
+        if fault and target == NAME:
+            raise fault
         exact, low, high = scenes[target]
         starts = (start, *others[target][: chains - 1])
         run = sample(target, starts, proposal_sd, n_iter, seed).with_warmup(warmup)
@@ -168,13 +177,14 @@ def explorer(
         marks.stems(acf_ax, np.arange(51), rho, linewidth=3)
 
         found = diagnose(run)
+        source = "grid" if target == NAME else "exact"
         verdict = "no problem detected" if found.ok else "do not trust this run"
         advice = f" {found.findings[0]}" if found.findings else ""
         return (
             f"acceptance {run.accept_rate.mean():.1%} · R-hat {found.rhat:.3f} · "
             f"ESS {found.ess_bulk:.0f} (tail {found.ess_tail:.0f}) · "
-            f"mean {x.mean():.4g} (exact {exact.mean:.4g}) · sd {x.std(ddof=1):.3g} "
-            f"(exact {exact.sd:.3g})\nVerdict: {verdict}.{advice}"
+            f"mean {x.mean():.4g} ({source} {exact.mean:.4g}) · sd {x.std(ddof=1):.3g} "
+            f"({source} {exact.sd:.3g})\nVerdict: {verdict}.{advice}"
         )
 
     alt = "The chains' first steps and whole traces, their histogram and their autocorrelation."

@@ -9,6 +9,7 @@ import numpy as np
 from course_lib.inputs import Array, LogDensity, as_log_density
 from course_lib.targets import Target
 
+NAME = "your density"
 DEPTH = 8  # the window ends where the density has fallen to e⁻⁸ of its peak
 
 
@@ -27,6 +28,7 @@ def own_target(log_density: Any, near: float = 0.0) -> Target:
     for attempt in range(6):
         log_p = _scan(log_pi, grid)
         if log_p.max() == -math.inf:
+            log_pi(near)  # if it always raises, its own error says more than ours
             raise ValueError(
                 f"log_density is not finite anywhere tried around {near}; check the function, "
                 "and pass a start= inside its support."
@@ -46,8 +48,9 @@ def own_target(log_density: Any, near: float = 0.0) -> Target:
     p /= p.sum()
     mean, heights = p @ grid, p / (grid[1] - grid[0])
     sd = math.sqrt(p @ (grid - mean) ** 2)
+    mean = round(mean, 6 - math.floor(math.log10(sd))) + 0.0  # 0, rather than 1e-15
 
     def pdf(x: Array) -> Array:
         return np.interp(x, grid, heights, left=0, right=0)
 
-    return Target("your density", log_pi, pdf, mean, sd, (grid[first], grid[last]))
+    return Target(NAME, log_pi, pdf, mean, sd, (grid[first], grid[last]))

@@ -1,6 +1,7 @@
 """What every panel shares: controls above, one picture, and its key numbers below."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from html import escape
 from math import log10
 from typing import Any
@@ -138,7 +139,8 @@ class Panel:
             kind = "" if isinstance(error, Mistake) else f"{type(error).__name__}: "
             self.text, self.error = f"{kind}{error}", error
             self.canvas.clear()
-            self.image.value = self.canvas.frame()
+            with suppress(ValueError, OverflowError):  # even empty axes fail with limits like 1e308
+                self.image.value = self.canvas.frame()
         tint = "var(--jp-error-color1)" if self.error else "inherit"
         self.readout.value = (
             f'<div class="mathjax_ignore" style="white-space: pre-wrap; font-size: 15px; '

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.special import ndtri
 
-from course_lib.inputs import Array, as_count, as_number
+from course_lib.inputs import Array, as_count
 
 Size = int | tuple[int, ...] | None
 
@@ -14,7 +14,6 @@ class RStream:
     """The numbers that R's runif and rnorm give after set.seed(seed)."""
 
     def __init__(self, seed: int) -> None:
-        as_number("seed", seed, above=-(2**31), below=2**32)
         s = as_count("seed", seed, least=-(2**31)) % 2**32
         scrambled = [s := (69069 * s + 1) % 2**32 for _ in range(51 + 624)]
         self._bits = np.random.MT19937(0)

@@ -62,6 +62,16 @@ def test_plain_arrays(name, cause):
     assert cl.diagnose(draws(name)).cause == cause
 
 
+def test_variations_on_the_cases():
+    half_stuck = clinic.healthy(1).draws
+    half_stuck[2, 2000:] = half_stuck[2, 2000]
+    assert cl.diagnose(half_stuck).cause == "stuck chain"
+    timid = clinic.walk(clinic.MODES, [-6, -6, 6, 6], proposal_sd=0.5)
+    assert cl.diagnose(timid(1)).cause == "separate modes"
+    tuned = clinic.walk(clinic.only_the_sum, clinic.PAIRS, tune=True)
+    assert cl.diagnose(tuned(1)).cause == "not identified"
+
+
 def test_poor_acceptance_is_only_advice():
     found = cl.diagnose(clinic.walk(proposal_sd=1)(1))
     assert found.ok and found.findings[0].cause == "tuning"

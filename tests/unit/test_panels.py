@@ -107,6 +107,16 @@ def test_an_error_shows_in_place_and_the_panel_recovers():
     assert panel.error is None and "R-hat" in panel.readout.value
 
 
+@pytest.mark.parametrize(
+    ("log_density", "says"), [(lambda x: 1 / 0, "ZeroDivision"), (lambda x: 0.0, "proper density")]
+)
+def test_a_broken_density_shows_in_place(log_density, says):
+    panel = panels.explorer(log_density)
+    assert panel.error and says in panel.readout.value
+    panel.set(target="Gamma(3)")
+    assert panel.error is None
+
+
 def test_the_explorer_shows_a_learners_bug():
     assert "acceptance 100.0%" in panels.explorer(sampler=walks.retries).text
 
