@@ -1,5 +1,6 @@
 """The judges of 18-X-1 and 11.1-X-2. The transition law decides; the probes only explain."""
 
+from collections.abc import Sized
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -159,7 +160,9 @@ def draw_walk(sampler: Sampler, target: targets.Target, width: float) -> None:
     from course_lib import plots
 
     result = learner.walk(sampler, target.log_density, 1.0, width, 20_000, np.random.default_rng(1))
-    length = max(2, len(result)) if np.iterable(result) else 20_000  # a short run is worth seeing
+    length = (
+        max(2, len(result)) if isinstance(result, Sized) else 20_000
+    )  # a short run is worth seeing
     draws = learner.numbers("The draws", result, (length,))
     left, right = plots.row(2)
     plots.trace(draws[:300], title="Your first 300 draws", ax=left)

@@ -18,6 +18,7 @@ import course_lib as cl
 from tests.benchmarks.timing import medians, once, report
 
 STARTS, N, WIDTH = np.array([-10.0, 0, 10, 20]), 5000, 1.5
+KEYS = jax.random.split(jax.random.key(1), 4)
 
 
 def log_density(x):
@@ -52,7 +53,7 @@ def blackjax_chains(start, key):
 
 
 def with_blackjax():
-    blackjax_chains(STARTS, jax.random.split(jax.random.key(1), 4)).block_until_ready()
+    blackjax_chains(STARTS, KEYS).block_until_ready()
 
 
 def with_arviz(x):
