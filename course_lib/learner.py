@@ -113,10 +113,10 @@ def call(function: Callable[..., Any], *arguments: Any, max_lines: int = 2_000_0
         ) from error
     finally:
         sys.settrace(previous)
+    if result is ... or (result is None and lines <= 2):  # or a body of `pass`
+        raise NotAttempted("The function is still blank.")
     if result is None:
         raise Mistake("Your function returned None. Does it end with a return statement?")
-    if result is ...:
-        raise NotAttempted("The function is still blank.")
     return result
 
 

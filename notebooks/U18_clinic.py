@@ -6,7 +6,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # # The convergence clinic
 #
 # A real run comes without its right answer. Here every run has one, so you can see what each fault looks like, and what it costs. The clinic follows [chapter U18](U18_practice.ipynb).
@@ -35,7 +35,7 @@ def examine(name):
     print(f"{'exact':8}  mean {case.mean:.3g}, sd {case.sd:.3g}")
 
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## 1. Faults of the sampler
 #
 # These are the easy ones: the model is sound, and a setting, a start or the code is wrong. Unless we say otherwise, the target is $N(0, 1)$, and four chains keep 4,000 draws each.
@@ -47,7 +47,7 @@ def examine(name):
 # %%
 examine("tiny steps")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ### Steps too large
 #
 # The width is 200. Look for the flat stretches. The estimates are noisy, but a longer run would bring them to the truth.
@@ -55,7 +55,7 @@ examine("tiny steps")
 # %%
 examine("huge steps")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ### Warmup too short
 #
 # The chains start at 100, and only 50 draws are dropped. A few per cent of the kept draws are enough to ruin both the mean and the sd.
@@ -63,7 +63,7 @@ examine("huge steps")
 # %%
 examine("short warmup")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ### Drift
 #
 # From a start of 10,000, the chains are still travelling when the run ends. They travel together, which is why R-hat must be split.
@@ -71,7 +71,7 @@ examine("short warmup")
 # %%
 examine("drift")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ### Too few draws
 #
 # Nothing is wrong but the length: each chain keeps 100 draws. Here a longer run is the right repair. For the faults above it would work too, but wastefully.
@@ -79,7 +79,7 @@ examine("drift")
 # %%
 examine("few draws")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ### A stuck chain
 #
 # The density has a needle at 3, tall but with almost no mass, and one chain starts on it. In real models the needle is often a variance near zero, or a slip in the code.
@@ -87,7 +87,7 @@ examine("few draws")
 # %%
 examine("stuck chain")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ### Unequal spread
 #
 # By a slip of units, one chain's draws are doubled. All four have the right mean, so only folded R-hat and tail ESS can notice.
@@ -95,7 +95,7 @@ examine("stuck chain")
 # %%
 examine("unequal spread")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## 2. Faults of the model
 #
 # When tuning does not help, suspect the model. A longer run cures none of these in any time that you would care to wait.
@@ -110,7 +110,7 @@ examine("separate modes")
 # %% [markdown]
 # The repair accepts fewer proposals than the usual rule asks for. Ignore the tuning advice here: only long steps can cross, and narrower ones would lower the ESS.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ### A sum that hides its parts
 #
 # We observe one value, 0, of $N(a + b, 1)$, with flat priors. The data say nothing about $a - b$, so $a$ and $b$ are *not identified*, and the posterior is a ridge without end. The repair changes the model, so "exact" refers to the repaired one.
@@ -118,7 +118,7 @@ examine("separate modes")
 # %%
 examine("unidentified sum")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # A pairs plot shows the ridge at a glance.
 
 # %%
@@ -131,7 +131,7 @@ plots.show("Draws strung along the line a + b = 0, beside a compact tilted cloud
 # %% [markdown]
 # The repaired run passes, but all that it knows of $a - b$ comes from the prior. Good diagnostics do not mean informative data.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ### An improper posterior
 #
 # Ten trials all fail, and the prior on the log odds is flat. The likelihood tends to 1 as the log odds go to $-\infty$, so the posterior has infinite area: it is *improper*, and there is nothing to converge to. The tuner keeps widening its steps. Read the scale of the axis.
@@ -142,7 +142,7 @@ examine("improper posterior")
 # %% [markdown]
 # Without tuning, this would look just like steps that are too small. If wider steps only send the chains further, check the priors.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ### A funnel
 #
 # Let $v \sim N(0, 3^2)$, and let $x_1, \dots, x_4$ each be $N(0, e^v)$ given $v$. Hierarchical models often have this shape. Steps that suit the mouth cannot enter the neck, and steps that suit the neck cannot cross the mouth.
@@ -150,7 +150,7 @@ examine("improper posterior")
 # %%
 examine("funnel")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # The repair samples $z_i = x_i\,e^{-v/2}$, which is $N(0, 1)$ whatever $v$ is, and computes $x_i$ afterwards. It also gives $v$ a width of its own, and runs a little longer. This is the *non-centred* form. In Stan, the same fault shows itself as divergences.
 
 # %%
@@ -165,7 +165,7 @@ plots.show(
     "The direct run covers only the middle of the funnel; the repaired run reaches its neck."
 )
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## 3. Faults that no diagnostic can see
 #
 # Every diagnostic looks only at the run itself. None can ask whether it agrees with the posterior that you meant. The next two runs pass every check, and both are wrong.
@@ -177,7 +177,7 @@ plots.show(
 # %%
 examine("hidden mode")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ### A biased sampler
 #
 # This sampler records a point only when it moves. Its trace is the best-looking in the clinic, since it has no repeats. But it undercounts the centre, where rejections are commonest, so its sd is too large, and no length of run will mend that.
@@ -188,7 +188,7 @@ examine("biased sampler")
 # %% [markdown]
 # A missing Jacobian or Hastings term, a wrong likelihood and a mistake in the data are invisible in the same way. That is why `diagnose` says "no problem detected", and never "converged". The defences lie outside the run: scatter the starts widely, try your sampler on a target whose answer you know, and fit simulated data to see whether you recover the truth.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## 4. A strategy
 #
 # | You see | Suspect | Try |

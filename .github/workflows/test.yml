@@ -21,5 +21,5 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: ${{ matrix.python }}
-      # The runner has Chromium. It has no CmdStan, so the Stan notebook's test skips.
+      # Tests that need CmdStan or Chromium skip where it is missing; .ci/run installs both.
       - run: python run.py test

@@ -13,6 +13,7 @@ from scipy.special import kolmogorov, ndtr, ndtri
 from course_lib.inputs import Array
 from course_lib.learner import Mistake
 
+SEED = 2021  # fixed, so that a check always gives the same result
 LEVEL = 1e-8
 LIMIT = -ndtri(LEVEL / 2)  # the same level, in standard errors
 

@@ -9,9 +9,8 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from course_lib import learner
-from course_lib.checks.evidence import LIMIT, require_own_rng, uniform, unrelated
+from course_lib.checks.evidence import LIMIT, SEED, require_own_rng, uniform, unrelated
 from course_lib.checks.exercise import name_the_bug
-from course_lib.checks.walks import SEED
 from course_lib.inputs import Array
 from course_lib.learner import Mistake
 

@@ -67,9 +67,8 @@ def judge_workflow(posterior: Any, estimates: Any, log_posterior: Any = None) ->
         raise Mistake(f"The run fails its checks. {found.findings[0]}")
     if abs(named["sigma"].mean() - np.log(2.1)) < 0.05:
         raise Mistake("Those are draws of log σ. Take their exponential.")
-    table = (
-        estimates.T if "mu" in getattr(getattr(estimates, "T", None), "columns", []) else estimates
-    )
+    by_rows = "mu" in getattr(getattr(estimates, "T", None), "columns", [])  # as a DataFrame may be
+    table = estimates.T if by_rows else estimates
     for name, truth in normal_exact().iterrows():
         x = named[name]
         _require_truth(name, x, truth["mean"], truth["sd"])

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import ndtr
 
 from course_lib import targets
-from course_lib.checks import formulas, independent, sweeps, walks
+from course_lib.checks import formulas, independent, lognormal_walks, sweeps, walks
 from course_lib.checks.exercise import Exercise, self_assessed
 from course_lib.checks.typed import expect, number
 from course_lib.learner import Mistake
@@ -120,7 +120,7 @@ EXERCISES = {
     ),
     "11.1-X-2": Exercise(
         "Write MH with an asymmetric proposal",
-        walks.judge_lognormal_walk,
+        lognormal_walks.judge_lognormal_walk,
         [
             "Propose y = x * np.exp(sigma * rng.standard_normal()).",
             "q(x, y) is 1/y times something symmetric in x and y. What is q(y, x)/q(x, y)?",

@@ -23,7 +23,8 @@ class Diagnosis:
     """ok means that no check failed. That is evidence of convergence, never proof."""
 
     failures: tuple[str, ...]  # the checks that failed, with their numbers
-    findings: tuple[Finding, ...]  # likely causes, then advice that fails nothing
+    findings: tuple[str, ...]  # likely causes with their remedies, then advice that fails nothing
+    cause: str | None  # the short name of the likeliest
     rhat: float  # these three are of whichever parameter did worst
     ess_bulk: float
     ess_tail: float
@@ -31,11 +32,6 @@ class Diagnosis:
     @property
     def ok(self) -> bool:
         return not self.failures
-
-    @property
-    def cause(self) -> str | None:
-        """The likeliest cause of the failure."""
-        return None if self.ok else self.findings[0].cause
 
     def __repr__(self) -> str:
         if self.ok:
@@ -46,7 +42,7 @@ class Diagnosis:
         else:
             shown = [*self.failures[:6], f"and {len(self.failures) - 6} more"][: len(self.failures)]
             verdict = f"Verdict: do not trust this run: {'; '.join(shown)}."
-        return "\n".join([verdict, *map(str, self.findings)])
+        return "\n".join([verdict, *self.findings])
 
     def _repr_html_(self) -> str:
         parts = (escape(line).partition(":") for line in repr(self).split("\n"))
@@ -110,4 +106,5 @@ def diagnose(draws: Any) -> Diagnosis:
 
     rhats, bulks, tails = np.array([(m.rhat, m.ess_bulk, m.ess_tail) for m in measures.values()]).T
     extremes = map(float, (rhats.max(), bulks.min(), tails.min()))
-    return Diagnosis(tuple(failures), tuple(findings), *extremes)
+    cause = findings[0].cause if failures else None
+    return Diagnosis(tuple(failures), tuple(map(str, findings)), cause, *extremes)

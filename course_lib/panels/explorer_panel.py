@@ -3,65 +3,22 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from course_lib import learner, marks, targets
 from course_lib.diagnostics.diagnose import diagnose
 from course_lib.diagnostics.ess import acf
-from course_lib.inputs import Array, as_log_density, as_number
+from course_lib.inputs import as_log_density, as_number
 from course_lib.panels.canvas import new_axes
-from course_lib.panels.own_target import NAME, own_target
+from course_lib.panels.scenes import NAME, SCENES, SPREAD, Scene, own_scene
 from course_lib.panels.shell import Panel, choice, decimals, holding, log_slider, roomy, slider
 from course_lib.samplers.mh import metropolis
 from course_lib.samplers.runs import Run
 from course_lib.style import EXACT
-from course_lib.targets import Target
 
 LEAST_KEPT = 100
-SPREAD = np.array([0.375, 0.625, 0.875, 0.25, 0.75, 0.5, 0.05])  # other starts, along the range
-
-
-class Scene(NamedTuple):
-    target: Target
-    low: float  # the range of starts
-    high: float
-
-
-SCENES = [
-    Scene(targets.normal(5, 2), -15, 25),
-    Scene(targets.normal(0, 1), -20, 20),
-    Scene(targets.two_modes(6), -20, 20),
-    Scene(targets.gamma(3), 0.5, 25),
-]
-
-
-def own_scene(log_density: Any, start: float | None) -> Scene:
-    """Starts range beyond the density's window, on each side where its support allows."""
-    target = own_target(log_density, start or 0.0)
-    (a, b), reach = target.window, 0.75 * (target.window[1] - target.window[0])
-    return Scene(
-        target, a - reach * supported(target, a - reach), b + reach * supported(target, b + reach)
-    )
-
-
-def supported(target: Target, x: float) -> bool:
-    with np.errstate(all="ignore"):
-        try:
-            return bool(np.isfinite(target.log_density(x)))
-        except (ArithmeticError, ValueError):
-            return False
-
-
-def dispersed(scene: Scene) -> list[float]:
-    """Starts for the other chains, each moved to the nearest point of the support if need be."""
-    grid = np.linspace(*scene.target.window, 200)
-    inside = grid[scene.target.pdf(grid) > 0]
-    points = (scene.low + (scene.high - scene.low) * SPREAD).tolist()
-    return [
-        x if supported(scene.target, x) else inside[np.abs(inside - x).argmin()] for x in points
-    ]
 
 
 def explorer(
@@ -76,17 +33,15 @@ def explorer(
     if log_density is not None:
         log_density = as_log_density(log_density)
         try:
-            own = [own_scene(log_density, start)]
+            own = [own_scene(log_density, start or 0.0)]
         except Exception as error:  # shown in the panel, where the other targets still work
             own, fault = [Scene(replace(targets.normal(), name=NAME), -20, 20)], error
-    scenes = {scene.target.name: scene for scene in own + SCENES}
-    first = next(iter(scenes.values()))
+    first, *rest = own + SCENES
     if start is None:
-        start = dispersed(first)[-1] if own else -10
-    scenes[first.target.name] = first._replace(
-        low=min(first.low, start), high=max(first.high, start)
-    )
-    others = {name: dispersed(scene) for name, scene in scenes.items()}
+        start = first.dispersed()[-1] if own else -10
+    first = Scene(first.target, min(first.low, start), max(first.high, start))
+    scenes = {scene.target.name: scene for scene in [first, *rest]}
+    others = {name: scene.dispersed() for name, scene in scenes.items()}
 
     width = float(f"{0.75 * first.target.sd:.2g}")
     controls = {
@@ -155,13 +110,13 @@ def explorer(
         exact, low, high = scenes[target]
         starts = (start, *others[target][: chains - 1])
         run = sample(target, starts, proposal_sd, n_iter, seed).with_warmup(warmup)
-        x: Array = run.draws
+        x = run.draws
         view = marks.padded(min(low, exact.window[0]), max(high, exact.window[1]))
         view = holding(view, run.samples.min(), run.samples.max())
-        for ax, n in ((zoom_ax, min(zoom + 1, n_iter)), (trace_ax, n_iter)):
-            ax.set_xlim(-n / 100, n - (ax is zoom_ax))
+        for ax, n in ((zoom_ax, min(zoom, n_iter)), (trace_ax, n_iter)):
+            ax.set_xlim(-n / 100, n)
             ax.set_ylim(view)
-            marks.trace(ax, run.samples[:, :n], warmup)
+            marks.trace(ax, run.samples[:, : n + 1], warmup)
 
         a, b = marks.padded(*exact.window)
         spill = (x < a).mean() + (x > b).mean()  # a few draws in a far tail do not move the axis

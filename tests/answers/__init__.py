@@ -9,6 +9,7 @@ RIGHT = {
     "11.1-X-3": samplers.RIGHT_GIBBS,
     "11.1-X-4": samplers.RIGHT_IMPORTANCE,
     "11.1-1": formulas.RIGHT_INVERSE,
+    "11.1-3": formulas.RIGHT_TWO_STATES,
     "18-B-6": formulas.RIGHT_RHAT,
     "18-X-2": formulas.RIGHT_ACF,
 }
@@ -19,6 +20,7 @@ WRONG = {
     "11.1-X-3": samplers.WRONG_GIBBS,
     "11.1-X-4": samplers.WRONG_IMPORTANCE,
     "11.1-1": formulas.WRONG_INVERSE,
+    "11.1-3": formulas.WRONG_TWO_STATES,
     "18-B-6": formulas.WRONG_RHAT,
     "18-X-2": formulas.WRONG_ACF,
 }

@@ -22,6 +22,33 @@ WRONG_INVERSE = [
 ]
 
 
+def two_state_power(a, b, n):
+    slow, gap = np.tile([b, a], (2, 1)), np.outer([a, -b], [1, -1])
+    return (slow + gap * (1 - a - b) ** n) / (a + b)
+
+
+def two_state_entries(a, b, n):
+    moved = (1 - (1 - a - b) ** n) / (a + b)
+    return [[1 - a * moved, a * moved], [b * moved, 1 - b * moved]]
+
+
+def two_state_by_eigenvectors(a, b, n):
+    vectors = np.array([[1, a], [1, -b]])
+    return vectors @ np.diag([1, (1 - a - b) ** n]) @ np.linalg.inv(vectors)
+
+
+RIGHT_TWO_STATES = [
+    (lambda a, b: (b / (a + b), a / (a + b)), two_state_power),
+    (lambda a, b: [1 / (1 + a / b), 1 / (1 + b / a)], two_state_entries),
+    (lambda a, b: np.array([[b, a]]) / (a + b), two_state_by_eigenvectors),
+]
+WRONG_TWO_STATES = [
+    (None, (lambda a, b: (a / (a + b), b / (a + b)), two_state_power)),
+    (None, (RIGHT_TWO_STATES[0][0], lambda a, b, n: two_state_power(a, b, n).T)),
+    (None, (RIGHT_TWO_STATES[0][0], lambda a, b, n: np.array([[1 - a, a], [b, 1 - b]]) ** n)),
+]
+
+
 def rhat(
     within=lambda x: np.mean(np.var(x, 1, ddof=1)),
     between=lambda x: x.shape[1] * np.var(np.mean(x, 1), ddof=1),

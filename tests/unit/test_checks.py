@@ -63,7 +63,7 @@ def retries_for_ever(log_density, start, proposal_sd, n_iter, rng):
         (lambda f, x, s, n, rng: rng.random((n, 2)), r"shape \(10000,\).* line \d+"),
         (lambda f, x, s, n, rng: np.full(n, np.nan), r"entry 0 is nan.* line \d+"),
         (lambda *a: (walks.plain(*a), 0.4), "nothing else"),
-        (lambda *a: None, "return statement"),
+        (lambda *a: walks.plain(*a).clear(), "return statement"),
         (lambda *a: walks.plain(*a)[1:], "one out"),
         (lambda *a: walks.plain(*a)[:2], "indented"),
         (lambda *a: walks.plain(*a)[1:] + [0], "never filled"),
@@ -86,6 +86,15 @@ def test_every_exercise_copes_with_blanks_and_nonsense(id):
         result = check(id, nonsense)
         assert result.status == ("self-assessed" if id in ("11.1-4", "18-A-2") else "failed")
         assert "<i>" not in result._repr_html_()
+
+
+def test_a_blank_function_is_not_attempted():
+    def blank(*arguments):
+        pass
+
+    assert (
+        check("18-X-1", blank).status == check("11.1-X-2", lambda *a: ...).status == "not attempted"
+    )
 
 
 def test_there_are_31_exercises():
@@ -154,12 +163,6 @@ def test_answers_as_people_type_them(id, answers):
         ("11.1-2", BETA | {"M": "1,5"}, "one number"),
         ("11.1-2", BETA | {"acceptance": 0.7}, "acceptance"),
         ("11.1-2", BETA | {"threshold": lambda y: 6 * y * (1 - y)}, "should give"),
-        ("11.1-3", (lambda a, b: [a / (a + b), b / (a + b)], len), "pi gives"),
-        (
-            "11.1-3",
-            (lambda a, b: [b / (a + b), a / (a + b)], lambda a, b, n: np.eye(2)),
-            "power gives",
-        ),
         ("18-B-1", (0, 1), "RStream"),
         ("18-B-1", (0.0929, 0.985), "variance"),
         ("18-B-3", (0.984, 0.7, 0.041), "width 1"),

@@ -74,7 +74,7 @@ def test_variations_on_the_cases():
 
 def test_poor_acceptance_is_only_advice():
     found = cl.diagnose(clinic.walk(proposal_sd=1)(1))
-    assert found.ok and found.findings[0].cause == "tuning"
+    assert found.ok and found.findings[0].startswith("Tuning")
     assert "no problem detected" in str(found) and "converged" not in str(found)
 
 

@@ -11,8 +11,8 @@ from scipy import integrate, stats
 from course_lib import panels
 from course_lib.panels import explorer_panel
 from course_lib.panels.importance_panel import draws_needed
-from course_lib.panels.own_target import own_target
 from course_lib.panels.rejection_panel import exact_acceptance
+from course_lib.panels.scenes import own_target
 from tests.answers import walks
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -85,7 +85,7 @@ def test_explorer_controls(monkeypatch):
     ],
 )
 def test_own_density(log_density, law):
-    target = own_target(log_density)
+    target = own_target(getattr(log_density, "logpdf", log_density))
     assert abs(target.mean - law.mean()) < 0.02 * law.std()
     assert target.sd == pytest.approx(law.std(), rel=0.02)
     panel = panels.explorer(log_density)
