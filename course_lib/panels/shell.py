@@ -42,7 +42,9 @@ def slider(label: str, value: float, low: float, high: float, step: float = 1) -
 def log_slider(label: str, value: float, low: float, high: float) -> Any:
     """A slider on which each step multiplies the value by about 1.12."""
     digits = ",.0f" if low >= 10 else ".3g"
-    ends = {"min": log10(low), "max": log10(high), "step": 0.05}
+    # The browser snaps a value to a whole number of steps from the end, so the ends must suit it.
+    bottom, top = (log10(value) + round(20 * log10(end / value)) / 20 for end in (low, high))
+    ends = {"min": bottom, "max": top, "step": 1 / 20}
     return widgets.FloatLogSlider(value, description=label, readout_format=digits, **ends, **_CELL)
 
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.lab import Lab, assert_maths_renders, handle, press_and_see_change, server
-from tests.notebooks.reading import NAMES, read
+from tests.notebooks.reading import NAMES, output_text, read
 
 CHAPTER = "notebooks/U18_practice.ipynb"
 
@@ -36,6 +36,9 @@ def test_run_move_save_and_reopen(open_lab):
     lab = open_lab(CHAPTER)
     lab.run_all(n_panels=6)
     explorer = lab.panel("zoom to step")
+    stored = next(c for c in read(CHAPTER).cells if c.source == "panels.explorer()")
+    lab.page.wait_for_timeout(500)  # a slider that snapped to another value would have redrawn
+    expect(explorer).to_contain_text(output_text(stored).split("\n")[0])
     for label, key in [("proposal sd", "ArrowRight"), ("start", "End"), ("warmup", "Home")]:
         press_and_see_change(explorer, handle(explorer, label), key)
     lab.command("docmanager:save")
