@@ -21,7 +21,11 @@ class Exercise:
     judge: Callable[..., str]
     hints: list[str]
     picture: Callable[..., None] | None = None  # draws the answer's result against the target
-    status: str = "passed"  # what an answer earns if the judge finds no mistake
+
+    @property
+    def status(self) -> str:
+        """What an answer earns if the judge finds no mistake."""
+        return "self-assessed" if self.judge is self_assessed else "passed"
 
 
 @dataclass(frozen=True, repr=False)

@@ -151,6 +151,5 @@ EXERCISES = {
             "Bring a real case: cl.assistant_prompt(run) describes any run of the clinic.",
             "For each piece of advice, ask what you would see if it were wrong, and then try it.",
         ],
-        status="self-assessed",
     ),
 }

@@ -25,7 +25,7 @@ class Quiz:
         self.feedback.value = check(self.id, change.new)._repr_html_()
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        lines = [f"{key}. {text}" for key, text in self.question.lettered.items()]
+        lines = [line for line, _ in self.choice.options]
         plain = {
             "text/markdown": f"**{self.question.text}**\n\n" + "  \n".join(lines),
             "text/plain": "\n".join([self.question.text, *lines]),

@@ -10,7 +10,7 @@ from course_lib import clinic, learner
 from course_lib.checks.exercise import same
 from course_lib.checks.typed import items, number, tidy
 from course_lib.diagnostics.diagnose import Diagnosis, diagnose
-from course_lib.diagnostics.draws import parameters
+from course_lib.diagnostics.draws import move_rates, parameters
 from course_lib.diagnostics.ess import mcse_mean, mcse_sd
 from course_lib.diagnostics.summaries import hdi, map_estimate
 from course_lib.inputs import Array, as_names
@@ -94,7 +94,7 @@ def judge_workflow(posterior: Any, estimates: Any, log_posterior: Any = None) ->
 
 
 FAULTS = {
-    "tiny width": lambda x: np.mean(np.diff(x) != 0) > 0.9,
+    "tiny width": lambda x: move_rates(x).mean() > 0.9,
     "short warmup": lambda x: np.abs(x[:, 0]).max() > 20,
     "too few draws": lambda x: x.size <= 2000,
 }

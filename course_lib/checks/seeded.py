@@ -9,6 +9,7 @@ from course_lib import targets
 from course_lib.checks import figures, formulas
 from course_lib.checks.exercise import same
 from course_lib.checks.typed import expect, items, number
+from course_lib.diagnostics.draws import move_rates
 from course_lib.diagnostics.ess import acf
 from course_lib.diagnostics.rhat import variances
 from course_lib.inputs import Array
@@ -85,7 +86,7 @@ def _traced(axes: list[Any], exercise: int, labels: list[str]) -> list[tuple[Any
 
 
 def judge_widths(rates: Any, figure: Any = None) -> str:
-    exact, restarted = ((np.diff(chains(3, r)) != 0).mean(axis=1) for r in (False, True))
+    exact, restarted = move_rates(chains(3)), move_rates(chains(3, True))
     given = [number("A rate", rate) for rate in items("rates", rates, 3)]
     if max(given) > 1:  # percentages
         given = [rate / 100 for rate in given]

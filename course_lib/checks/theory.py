@@ -98,7 +98,6 @@ EXERCISES = {
             "Write down q for the move from (x₁, x₂) to (y₁, x₂), and for the move back.",
             "Replace each conditional density by a joint density over the marginal π₂(x₂).",
         ],
-        status="self-assessed",
     ),
     "11.1-5": Exercise(
         "Draws for a small probability",

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.diagnostics.causes import Finding, Patient, likely_cause, outlying_starts
-from course_lib.diagnostics.draws import count_divergences, parameters
+from course_lib.diagnostics.draws import count_divergences, move_rates, parameters
 from course_lib.diagnostics.ess import LEAST_DRAWS
 from course_lib.diagnostics.summaries import Measures, measure
 from course_lib.samplers.mh import RANDOM_WALK
@@ -83,7 +83,7 @@ def diagnose(draws: Any) -> Diagnosis:
         )
     worst = min(named, key=lambda name: (not failed[name], np.nan_to_num(measures[name].ess_bulk)))
     x, m = named[worst], measures[worst]
-    moved = (np.diff(x) != 0).mean(axis=1)
+    moved = move_rates(x)
     if failed[worst]:
         others = {name: y for name, y in named.items() if name != worst and y.shape == x.shape}
         patient = Patient(

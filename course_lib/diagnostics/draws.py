@@ -29,6 +29,11 @@ def parameters(draws: Any, least: int = 1) -> dict[str, Array]:
     return dict(zip(as_names(names, x.shape[2:]), np.moveaxis(np.atleast_3d(x), 2, 0)))
 
 
+def move_rates(x: Array) -> Array:
+    """The share of steps in which each chain moved: for a random walk, its acceptance rate."""
+    return (np.diff(x) != 0).mean(axis=1)
+
+
 def is_stan_fit(draws: Any) -> bool:
     return hasattr(draws, "column_names") and hasattr(draws, "method_variables")
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from course_lib import learner, marks, targets
 from course_lib.diagnostics.diagnose import diagnose
+from course_lib.diagnostics.draws import move_rates
 from course_lib.diagnostics.ess import acf
 from course_lib.inputs import as_log_density, as_number
 from course_lib.panels.canvas import new_axes
@@ -77,7 +78,7 @@ def explorer(
             return metropolis(log_pi, starts, n_iter, sd, 0, rng)
         chains = [learner.walk(sampler, log_pi, x, sd, n_iter, rng) for x in starts]
         samples = np.array([learner.numbers("The draws", chain, (n_iter,)) for chain in chains])
-        return Run(samples, 0, (np.diff(samples) != 0).mean(axis=1))
+        return Run(samples, 0, move_rates(samples))
 
     axes = new_axes(
         "AABBBB;CCCDDD",
