@@ -4,12 +4,13 @@ Figures are in course_lib.plots, sliders in course_lib.panels, and exercises in 
 """
 
 from course_lib import targets
-from course_lib.diagnostics.diagnose import diagnose
-from course_lib.diagnostics.draws import to_arviz
+from course_lib.diagnosis.prompt import assistant_prompt
+from course_lib.diagnosis.verdict import diagnose
 from course_lib.diagnostics.ess import acf, ess_bulk, ess_tail, mcse_mean, mcse_sd
-from course_lib.diagnostics.question import assistant_prompt
 from course_lib.diagnostics.rhat import rhat, rhat_classic, rhat_split
 from course_lib.diagnostics.summaries import hdi, map_estimate, summary
+from course_lib.inputs.draws import to_arviz
+from course_lib.runs import Chain, Run
 from course_lib.samplers.direct import (
     inverse_transform,
     inverse_transform_discrete,
@@ -28,9 +29,8 @@ from course_lib.samplers.finite import (
 from course_lib.samplers.gibbs import gibbs
 from course_lib.samplers.hmc import hmc, leapfrog
 from course_lib.samplers.independence import independence_sampler
-from course_lib.samplers.mh import metropolis, metropolis_hastings, mh_sample, mh_steps
-from course_lib.samplers.runs import Chain, Run
-from course_lib.samplers.streams import RStream
+from course_lib.samplers.mh import metropolis, metropolis_hastings, mh_loop, mh_sample, mh_steps
+from course_lib.streams import RStream
 
 __all__ = [
     "Chain",
@@ -58,6 +58,7 @@ __all__ = [
     "mcse_sd",
     "metropolis",
     "metropolis_hastings",
+    "mh_loop",
     "mh_matrix",
     "mh_sample",
     "mh_steps",

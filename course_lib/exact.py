@@ -1,11 +1,12 @@
-"""How a random walk performs on a normal target, where s = proposal sd / target sd."""
+"""Exact answers to set beside draws. For a random walk, s = proposal sd / target sd."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from course_lib.inputs import as_number
+from course_lib.inputs import Array, as_number
 from course_lib.samplers.finite import mh_matrix
 from course_lib.targets import normal
 
@@ -27,3 +28,10 @@ def walk_efficiency(s: float) -> float:
     P = mh_matrix(pi, Q + np.diag(1 - Q.sum(axis=1)))
     summed = np.linalg.solve(np.eye(len(x)) - P + pi, x)  # x + Px + P²x + …
     return float(1 / (2 * (pi * x) @ summed / (pi @ x**2) - 1))
+
+
+def ks_distance(x: Array, cdf: Callable[[Array], Array]) -> float:
+    """The largest gap between the draws' distribution function and cdf, which may have jumps."""
+    x, steps = np.sort(x).astype(float), np.arange(len(x) + 1) / len(x)
+    above, below = steps[1:] - cdf(x), cdf(np.nextafter(x, -np.inf)) - steps[:-1]
+    return float(max(above.max(), below.max()))

@@ -8,6 +8,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch, Rectangle
 from matplotlib.path import Path
 
+from course_lib.geometry import bars, envelope
 from course_lib.inputs import Array
 from course_lib.style import DRAWS, GREY, colour
 
@@ -22,15 +23,6 @@ def band(ax: Axes, x: Any, low: Any, high: Any, **style: Any) -> None:
     x, low, high = np.broadcast_arrays(x, low, high)
     outline = np.column_stack([np.concatenate([x, x[::-1]]), np.concatenate([high, low[::-1]])])
     ax.add_artist(PathPatch(Path(outline), **{"linewidth": 0, "snap": False} | style))
-
-
-def envelope(chain: Array, columns: int) -> tuple[Array, Array, Array]:
-    """Edges of columns, and the lowest and highest point of the trace in each."""
-    edges = np.linspace(0, len(chain) - 1, columns + 1).astype(int)
-    ends = chain[edges[1:]]  # the line runs on to the next column's first draw
-    low = np.minimum(np.minimum.reduceat(chain, edges[:-1]), ends)
-    high = np.maximum(np.maximum.reduceat(chain, edges[:-1]), ends)
-    return edges.astype(float), low, high
 
 
 def trace(ax: Axes, chains: Array, warmup: int = 0, long: int = 800) -> None:
@@ -58,8 +50,7 @@ def trace(ax: Axes, chains: Array, warmup: int = 0, long: int = 800) -> None:
 
 def histogram(ax: Axes, x: Any, window: tuple[float, float], bins: int = 40, **style: Any) -> float:
     """Draw the density of x, and return its top. Draws outside the window still count."""
-    counts, edges = np.histogram(x, bins, window)
-    heights = counts / (np.size(x) * (edges[1] - edges[0]))
+    edges, heights = bars(x, window, bins)
     style = {"color": DRAWS, "alpha": 0.55} | style
     band(ax, edges.repeat(2)[1:-1], 0, heights.repeat(2), **style)
     return float(heights.max())
@@ -69,8 +60,3 @@ def stems(ax: Axes, x: Any, heights: Any, base: Any = 0, **style: Any) -> None:
     """A bar from the base to each height."""
     ends = np.column_stack([base + np.zeros(len(x)), heights, np.full(len(x), np.nan)]).ravel()
     line(ax, np.repeat(x, 3), ends, **{"color": DRAWS, "solid_capstyle": "butt"} | style)
-
-
-def padded(low: float, high: float) -> tuple[float, float]:
-    margin = (high - low) / 25 or max(abs(low), 1) / 2
-    return low - margin, high + margin

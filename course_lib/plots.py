@@ -12,12 +12,12 @@ import numpy as np
 from IPython.display import display
 from matplotlib.axes import Axes
 
-from course_lib import marks
+from course_lib import geometry, marks
 from course_lib.diagnostics import ess, summaries
-from course_lib.diagnostics.draws import parameters
 from course_lib.inputs import Array, as_count, as_warmup
+from course_lib.inputs.draws import parameters
+from course_lib.runs import Run
 from course_lib.samplers.densities import density as density_at
-from course_lib.samplers.runs import Run
 from course_lib.style import DRAWS, EXACT, GREY, PROPOSAL, WRONG, colour
 
 __all__ = ["DRAWS", "EXACT", "GREY", "PROPOSAL", "WRONG"]
@@ -84,7 +84,7 @@ def trace(
     warmup = as_warmup(warmup or 0, x.shape[1])
     x = x if first is None else x[:, : as_count("first", first, least=2)]
     ax = _labelled(ax, title, "iteration", name)
-    low, high = marks.padded(x.min(), x.max())
+    low, high = geometry.padded(x.min(), x.max())
     if any(other.has_data() for other in ax.get_shared_y_axes().get_siblings(ax)):
         low, high = min(low, ax.get_ylim()[0]), max(high, ax.get_ylim()[1])
     ax.set(xlim=(-x.shape[1] / 100, x.shape[1]), ylim=(low, high))
@@ -106,7 +106,7 @@ def histogram(
     """All chains' draws, against the exact density: a function, or anything with a pdf."""
     name, x = _pick(draws, parameter)
     ax = _labelled(ax, title, name, "density")
-    window = window or marks.padded(x.min(), x.max())
+    window = window or geometry.padded(x.min(), x.max())
     top = marks.histogram(ax, x, window, as_count("bins", bins), label="draws")
     ax.update_datalim([(window[0], 0), (window[1], top)])
     if density is not None:

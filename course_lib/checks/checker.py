@@ -13,9 +13,9 @@ import numpy as np
 from course_lib.checks import practice, questions, theory
 from course_lib.checks.exercise import MARKS, Exercise, Result
 from course_lib.checks.typed import is_blank, tidy
-from course_lib.diagnostics.question import Text
 from course_lib.inputs import as_choice
 from course_lib.learner import Malformed, Mistake, NotAttempted, located
+from course_lib.text import Text
 
 SETS = {"11.1": theory.EXERCISES, "U18": questions.EXERCISES | practice.EXERCISES}
 EXERCISES = SETS["11.1"] | SETS["U18"]

@@ -9,13 +9,13 @@ import numpy as np
 from course_lib import clinic, learner
 from course_lib.checks.exercise import same
 from course_lib.checks.typed import items, number, tidy
-from course_lib.diagnostics.diagnose import Diagnosis, diagnose
-from course_lib.diagnostics.draws import move_rates, parameters
+from course_lib.diagnosis.verdict import Diagnosis, diagnose
 from course_lib.diagnostics.ess import mcse_mean, mcse_sd
 from course_lib.diagnostics.summaries import hdi, map_estimate
 from course_lib.inputs import Array, as_names
+from course_lib.inputs.draws import move_rates, parameters
 from course_lib.learner import Mistake
-from course_lib.samplers.runs import Run
+from course_lib.runs import Run
 
 TOLERANCE = 5  # in MCSE
 

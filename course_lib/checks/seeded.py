@@ -9,13 +9,13 @@ from course_lib import targets
 from course_lib.checks import figures, formulas
 from course_lib.checks.exercise import same
 from course_lib.checks.typed import expect, items, number
-from course_lib.diagnostics.draws import move_rates
 from course_lib.diagnostics.ess import acf
 from course_lib.diagnostics.rhat import variances
 from course_lib.inputs import Array
+from course_lib.inputs.draws import move_rates
 from course_lib.learner import Mistake
 from course_lib.samplers.mh import mh_sample
-from course_lib.samplers.streams import RStream
+from course_lib.streams import RStream
 
 WARMUP, WIDTHS = 1000, (0.05, 1, 30)
 # Each chain's start, width, target mean and target sd.

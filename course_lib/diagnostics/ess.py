@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from scipy import fft
 
-from course_lib.diagnostics.draws import per_parameter
 from course_lib.diagnostics.rhat import normal_scores, split
 from course_lib.inputs import Array, as_count
+from course_lib.inputs.draws import per_parameter
 
 LEAST_DRAWS = 12  # a chain's halves must reach the first pair of lags
 

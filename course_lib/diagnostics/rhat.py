@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from scipy.special import ndtri
 
-from course_lib.diagnostics.draws import per_parameter
 from course_lib.inputs import Array
+from course_lib.inputs.draws import per_parameter
 
 
 def split(x: Array) -> Array:

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from course_lib.diagnostics.draws import parameters, per_parameter
 from course_lib.diagnostics.ess import LEAST_DRAWS, ess, mcse, tail_ess
 from course_lib.diagnostics.rhat import normal_scores, ranked_rhat, split
 from course_lib.inputs import Array, as_number
+from course_lib.inputs.draws import parameters, per_parameter
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from course_lib import marks, targets
+from course_lib import marks, metropolis, targets
 from course_lib.diagnostics.ess import mcse
 from course_lib.panels.canvas import new_axes
 from course_lib.panels.shell import Panel, log_slider, roomy
-from course_lib.samplers.mh import metropolis
 from course_lib.style import DRAWS, EXACT, WRONG
 
 RUNS, N = 100, 1000

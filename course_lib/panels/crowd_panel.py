@@ -7,11 +7,10 @@ from operator import mul
 import numpy as np
 from scipy.special import gammainc
 
-from course_lib import marks, targets
+from course_lib import marks, mh_loop, targets
 from course_lib.inputs import Array
 from course_lib.panels.canvas import new_axes
 from course_lib.panels.shell import Panel, choice, roomy, slider
-from course_lib.samplers.mh import mh_loop
 from course_lib.style import DRAWS, EXACT, WRONG
 
 CHAINS, STEPS, START, WIDTH = 1000, 60, 10.0, 0.5

@@ -7,16 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from course_lib import learner, marks, targets
-from course_lib.diagnostics.diagnose import diagnose
-from course_lib.diagnostics.draws import move_rates
+from course_lib import geometry, learner, marks, metropolis, targets
+from course_lib.diagnosis.verdict import diagnose
 from course_lib.diagnostics.ess import acf
 from course_lib.inputs import as_log_density, as_number
+from course_lib.inputs.draws import move_rates
 from course_lib.panels.canvas import new_axes
 from course_lib.panels.scenes import NAME, SCENES, SPREAD, Scene, own_scene
 from course_lib.panels.shell import Panel, choice, decimals, holding, log_slider, roomy, slider
-from course_lib.samplers.mh import metropolis
-from course_lib.samplers.runs import Run
+from course_lib.runs import Run
 from course_lib.style import EXACT
 
 LEAST_KEPT = 100
@@ -112,14 +111,14 @@ def explorer(
         starts = (start, *others[target][: chains - 1])
         run = sample(target, starts, proposal_sd, n_iter, seed).with_warmup(warmup)
         x = run.draws
-        view = marks.padded(min(low, exact.window[0]), max(high, exact.window[1]))
+        view = geometry.padded(min(low, exact.window[0]), max(high, exact.window[1]))
         view = holding(view, run.samples.min(), run.samples.max())
         for ax, n in ((zoom_ax, min(zoom, n_iter)), (trace_ax, n_iter)):
             ax.set_xlim(-n / 100, n)
             ax.set_ylim(view)
             marks.trace(ax, run.samples[:, : n + 1], warmup)
 
-        a, b = marks.padded(*exact.window)
+        a, b = geometry.padded(*exact.window)
         spill = (x < a).mean() + (x > b).mean()  # a few draws in a far tail do not move the axis
         window = (a, b) if spill < 0.001 else view
         grid = np.concatenate([window[:1], np.linspace(a, b, 300), window[1:]])

@@ -3,10 +3,9 @@
 import numpy as np
 from scipy import stats
 
-from course_lib import marks
+from course_lib import inverse_transform, marks
 from course_lib.panels.canvas import new_axes
 from course_lib.panels.shell import Panel, choice, log_slider, roomy, slider, switch
-from course_lib.samplers.direct import inverse_transform
 from course_lib.style import DRAWS, EXACT, PROPOSAL, WRONG
 
 LAWS = {

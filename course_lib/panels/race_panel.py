@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from course_lib import marks
+from course_lib import marks, metropolis
 from course_lib.diagnostics.ess import ess_bulk
 from course_lib.panels.canvas import new_axes
 from course_lib.panels.shell import Panel, slider
+from course_lib.runs import Run
 from course_lib.samplers.gibbs import gibbs
 from course_lib.samplers.hmc import hmc
-from course_lib.samplers.mh import metropolis
-from course_lib.samplers.runs import Run
 from course_lib.style import DRAWS, EXACT, PROPOSAL
 from course_lib.targets import BivariateNormal
 

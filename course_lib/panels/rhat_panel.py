@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from course_lib import marks, targets
-from course_lib.diagnostics.diagnose import MAX_RHAT
+from course_lib import marks, metropolis, targets
+from course_lib.diagnosis.verdict import MAX_RHAT
 from course_lib.diagnostics.rhat import rhat, rhat_classic, rhat_split
 from course_lib.inputs import Array
 from course_lib.panels.canvas import new_axes
 from course_lib.panels.shell import Panel, choice, slider
-from course_lib.samplers.mh import metropolis
 from course_lib.style import DRAWS, EXACT, WRONG
 
 N = 1000

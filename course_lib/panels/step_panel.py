@@ -5,10 +5,10 @@ import math
 import ipywidgets as widgets
 import numpy as np
 
-from course_lib import marks, targets
+from course_lib import marks, mh_steps, targets
 from course_lib.panels.canvas import new_axes
 from course_lib.panels.shell import Panel, button, holding, log_slider, roomy, slider
-from course_lib.samplers.mh import Step, mh_steps
+from course_lib.samplers.mh import Step
 from course_lib.style import DRAWS, EXACT, PROPOSAL, WRONG
 
 STEPS = 300

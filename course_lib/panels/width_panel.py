@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from course_lib import exact, marks, targets
+from course_lib import exact, marks, metropolis, targets
 from course_lib.diagnostics.ess import ess_bulk
 from course_lib.panels.canvas import new_axes
 from course_lib.panels.shell import Panel, log_slider
-from course_lib.samplers.mh import metropolis
 from course_lib.style import DRAWS, EXACT, GREY
 
 N = 4000

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.inputs import Array
-from course_lib.samplers.streams import RStream, Stream
+from course_lib.streams import RStream, Stream
 
 Draw = Callable[[int, Stream], Array]  # draw(n, rng) gives n points
 

@@ -8,7 +8,7 @@ from tqdm import tqdm
 
 from course_lib.inputs import Array, as_count, as_number, as_probabilities, check_size
 from course_lib.samplers.densities import Draw, density, evaluate, propose_from
-from course_lib.samplers.streams import Seed, as_stream
+from course_lib.streams import Seed, as_stream
 
 PATIENCE = 10**6  # trials after which a hopeless rejection loop is given up
 MAX_TRIALS = 10**9

@@ -8,7 +8,7 @@ import numpy as np
 
 from course_lib.inputs import as_count, check_size
 from course_lib.samplers.densities import Draw, density, draw_from, evaluate, propose_from
-from course_lib.samplers.streams import Seed, as_stream
+from course_lib.streams import Seed, as_stream
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.inputs import Array, as_array, as_count, as_probabilities, check_size
-from course_lib.samplers.streams import Seed, as_stream
+from course_lib.streams import Seed, as_stream
 
 
 def stationary(P: Any) -> Array:

@@ -7,8 +7,8 @@ from numbers import Real
 from typing import Any
 
 from course_lib.inputs import Array
-from course_lib.samplers.runs import Block, Run, in_blocks, plan_run, run_chains
-from course_lib.samplers.streams import Seed, Stream, as_stream
+from course_lib.runs import Block, Run, in_blocks, plan_run, run_chains
+from course_lib.streams import Seed, Stream, as_stream
 
 Conditional = Callable[[Array, Stream], float]
 

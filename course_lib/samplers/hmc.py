@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from course_lib.inputs import Array, Point, as_count, as_log_density, as_widths, check_starts
-from course_lib.samplers.runs import Block, Run, plan_run, run_chains
-from course_lib.samplers.streams import Seed, as_stream
+from course_lib.runs import Block, Run, plan_run, run_chains
+from course_lib.streams import Seed, as_stream
 
 DIVERGENCE = 1000  # an error in the energy that means the path has broken down, as in Stan
 

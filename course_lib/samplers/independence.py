@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from course_lib.inputs import Array, Point, as_log_density, check_starts
+from course_lib.runs import Block, Run, in_blocks, plan_run, run_chains
 from course_lib.samplers.densities import Draw, evaluate, propose_from
 from course_lib.samplers.mh import mh_loop
-from course_lib.samplers.runs import Block, Run, in_blocks, plan_run, run_chains
-from course_lib.samplers.streams import Seed, as_stream
+from course_lib.streams import Seed, as_stream
 
 
 def independence_sampler(

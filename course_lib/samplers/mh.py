@@ -21,9 +21,9 @@ from course_lib.inputs import (
     check_size,
     check_starts,
 )
-from course_lib.samplers.runs import Block, Chain, Run, in_blocks, plan_run, run_chains
-from course_lib.samplers.streams import Seed, Stream, as_stream, normals_and_uniforms
+from course_lib.runs import Block, Chain, Run, in_blocks, plan_run, run_chains
 from course_lib.samplers.tuning import tuned_chain
+from course_lib.streams import Seed, Stream, as_stream, normals_and_uniforms
 from course_lib.targets import normal
 
 RANDOM_WALK = "random-walk Metropolis"

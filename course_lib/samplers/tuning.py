@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from course_lib.inputs import Array, Point
-from course_lib.samplers.runs import Block, in_blocks
+from course_lib.runs import Block, in_blocks
 
 BATCH = 25  # steps between adjustments of the width
 LEAST_WARMUP = 200

@@ -3,7 +3,7 @@ import pytest
 
 import course_lib as cl
 from course_lib import clinic
-from course_lib.diagnostics.draws import parameters
+from course_lib.inputs.draws import parameters
 from tests.reference import draws
 
 SEEDS = range(1000, 1200)

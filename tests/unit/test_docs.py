@@ -10,14 +10,14 @@ from course_lib import panels
 from tests.reference import ROOT
 
 
-@pytest.mark.parametrize("page", ["library.md", "writing.md"])
+@pytest.mark.parametrize("page", ["library.md", "panels.md", "checks.md"])
 def test_examples_run(page):
     result = doctest.testfile(str(ROOT / "docs" / page), module_relative=False, encoding="utf-8")
     assert result.attempted > 0 and result.failed == 0
 
 
 def test_the_reference_has_every_public_name():
-    text = (ROOT / "docs/library.md").read_text(encoding="utf-8")
+    text = "".join(page.read_text(encoding="utf-8") for page in ROOT.glob("docs/*.md"))
     assert [
         name for name in cl.__all__ + panels.__all__ if not re.search(rf"`(cl\.)?{name}\b", text)
     ] == []

@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 
 import course_lib as cl
-from course_lib import marks, plots
+from course_lib import geometry, plots
 from course_lib.checks import figures
 
 NAME = r"$\bad{ <平均> $"
@@ -48,7 +48,7 @@ def test_unknown_parameter():
 def test_envelope_is_exactly_the_range_of_each_column(seed):
     rng = np.random.default_rng(seed)
     chain = rng.standard_cauchy(rng.integers(801, 30_000))
-    edges, low, high = marks.envelope(chain, 400)
+    edges, low, high = geometry.envelope(chain, 400)
     pieces = [chain[int(a) : int(b) + 1] for a, b in zip(edges, edges[1:])]
     assert (edges[0], edges[-1]) == (0, len(chain) - 1)
     assert_array_equal([low, high], [[p.min() for p in pieces], [p.max() for p in pieces]])

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.inputs import Array, as_array, as_names
-from course_lib.samplers.runs import Chain, Run
+from course_lib.runs import Chain, Run
 
 
 def parameters(draws: Any, least: int = 1) -> dict[str, Array]:

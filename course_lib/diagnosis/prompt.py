@@ -4,18 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.diagnostics.draws import count_divergences, is_stan_fit, parameters
 from course_lib.diagnostics.summaries import summary
-from course_lib.samplers.runs import Run
+from course_lib.inputs.draws import count_divergences, is_stan_fit, parameters
+from course_lib.runs import Run
+from course_lib.text import Text
 
 QUESTION = "Can I trust this run? If not, what is the likely cause, and what should I change?"
-
-
-class Text(str):
-    """A string that a notebook shows as it is, without quotes."""
-
-    def __repr__(self) -> str:
-        return str(self)
 
 
 def assistant_prompt(draws: Any, question: str = QUESTION, *, model: str = "") -> Text:

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.diagnostics.causes import Finding, Patient, likely_cause, outlying_starts
-from course_lib.diagnostics.draws import count_divergences, move_rates, parameters
+from course_lib.diagnosis.causes import Finding, Patient, likely_cause, outlying_starts
 from course_lib.diagnostics.ess import LEAST_DRAWS
 from course_lib.diagnostics.summaries import Measures, measure
+from course_lib.inputs.draws import count_divergences, move_rates, parameters
+from course_lib.runs import Chain, Run
 from course_lib.samplers.mh import RANDOM_WALK
-from course_lib.samplers.runs import Chain, Run
 
 MAX_RHAT = 1.01
 MIN_ESS = 400

@@ -1,0 +1,1 @@
+"""Judge a run, and explain a failure as far as the evidence goes."""
