@@ -10,9 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.checks import practice, questions, theory
+from course_lib.checks import questions
 from course_lib.checks.exercise import MARKS, Exercise, Result
-from course_lib.checks.typed import is_blank, tidy
+from course_lib.checks.readers.values import is_blank, tidy
+from course_lib.checks.sets import practice, theory
 from course_lib.inputs import as_choice
 from course_lib.learner import Malformed, Mistake, NotAttempted, located
 from course_lib.text import Text
@@ -60,8 +61,8 @@ def _parts(exercise: Exercise, answer: Any, named: dict[str, Any]) -> dict[str, 
     return parts
 
 
-def check(id: str, answer: Any = ..., **parts: Any) -> Result:
-    """Judge an answer. The result has a status, a message and, for samplers, a plot()."""
+def judge(id: str, answer: object = ..., **parts: object) -> Result:
+    """Judge an answer as `check` does, and record nothing."""
     id, exercise = find(id)
     picture = None
     try:
@@ -74,7 +75,14 @@ def check(id: str, answer: Any = ..., **parts: Any) -> Result:
     except Mistake as mistake:
         where = located(answer) if isinstance(mistake, Malformed) else ""
         result = Result(id, "failed", f"{mistake}{where}", mistake.bug, picture)
-    _statuses[id] = result.status
+    return result
+
+
+def check(id: str, answer: object = ..., **parts: object) -> Result:
+    """Judge an answer. The result has a status, a message and, for samplers, a plot()."""
+    result = judge(id, answer, **parts)
+    if result.status != "not attempted":
+        _statuses[result.id] = result.status
     return result
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from course_lib.checks.exercise import Exercise
-from course_lib.checks.typed import letter, tidy
+from course_lib.checks.readers.values import letter, tidy
 from course_lib.learner import Mistake
 
 

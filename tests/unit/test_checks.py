@@ -10,8 +10,8 @@ from scipy import integrate, stats
 import course_lib as cl
 from course_lib import clinic, models
 from course_lib.checks import check, checker, hint, progress, quiz, unlabelled_runs
+from course_lib.checks.judges.walk_law import moved_below
 from course_lib.checks.questions import QUESTIONS
-from course_lib.checks.walk_law import moved_below
 from tests.answers import RIGHT, WRONG, formulas, walks
 
 

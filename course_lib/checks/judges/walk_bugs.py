@@ -10,8 +10,8 @@ import numpy as np
 from scipy.special import expit, ndtr
 
 from course_lib import learner
-from course_lib.checks.evidence import calibrated, standard_normal, uniform
-from course_lib.checks.walk_law import Sampler
+from course_lib.checks.judges.significance import calibrated, standard_normal, uniform
+from course_lib.checks.judges.walk_law import Sampler
 from course_lib.inputs import Array, LogDensity
 
 START, WIDTH, N = 4.5, 0.4, 2500

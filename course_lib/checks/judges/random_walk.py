@@ -8,10 +8,10 @@ from functools import partial
 import numpy as np
 
 from course_lib import learner, targets
-from course_lib.checks import walk_bugs
-from course_lib.checks.evidence import SEED, require_own_rng
-from course_lib.checks.walk_bugs import ADVICE
-from course_lib.checks.walk_law import Sampler, Trial
+from course_lib.checks.judges import walk_bugs
+from course_lib.checks.judges.significance import SEED, require_own_rng
+from course_lib.checks.judges.walk_bugs import ADVICE
+from course_lib.checks.judges.walk_law import Sampler, Trial
 from course_lib.learner import Mistake
 
 MAIN = Trial(mean=1.3, sd=0.8, start=1.7, width=1.9, n=10_000)

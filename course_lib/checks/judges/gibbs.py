@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from course_lib import learner
-from course_lib.checks.evidence import SEED, require_own_rng, standard_normal, unrelated
 from course_lib.checks.exercise import name_the_bug
-from course_lib.checks.walk_bugs import VALID
+from course_lib.checks.judges.significance import SEED, require_own_rng, standard_normal, unrelated
+from course_lib.checks.judges.walk_bugs import VALID
 from course_lib.inputs import Array
 from course_lib.learner import Mistake
 from course_lib.targets import BivariateNormal

@@ -4,9 +4,16 @@ from functools import partial
 from typing import Any
 
 from course_lib import targets
-from course_lib.checks import formulas, runs, seeded, walks
 from course_lib.checks.exercise import Exercise, self_assessed
-from course_lib.checks.typed import items, letter, tidy
+from course_lib.checks.judges import (
+    convergence,
+    formulas,
+    normal_chains,
+    random_walk,
+    trust,
+    workflow,
+)
+from course_lib.checks.readers.values import items, letter, tidy
 from course_lib.learner import Mistake
 
 # For each sampler of 18-X-3, its bug's letter and an experiment that exposes it.
@@ -34,7 +41,7 @@ def judge_bug_hunt(bugs: Any) -> str:
 EXERCISES = {
     "18-X-1": Exercise(
         "Write random-walk Metropolis",
-        walks.judge_walk,
+        random_walk.judge_walk,
         [
             "Keep the current point in a variable. Each pass proposes, compares, decides, records.",
             "Propose with rng.normal(x, proposal_sd). The log ratio is a difference of log "
@@ -42,11 +49,11 @@ EXERCISES = {
             "Accept if np.log(rng.random()) < log_r. Append x outside the if, so that it always "
             "happens.",
         ],
-        partial(walks.draw_walk, target=targets.normal(), width=2.4),
+        partial(random_walk.draw_walk, target=targets.normal(), width=2.4),
     ),
     "18-B-1": Exercise(
         "Mean and sd after warmup",
-        seeded.judge_moments,
+        normal_chains.judge_moments,
         [
             "cl.mh_sample takes n_iter, start, proposal_sd and rng=cl.RStream(42).",
             "The kept draws are chain.samples[1000:]. Use ddof=1 for the sd.",
@@ -54,7 +61,7 @@ EXERCISES = {
     ),
     "18-B-2": Exercise(
         "A trace in two colours",
-        seeded.judge_two_colours,
+        normal_chains.judge_two_colours,
         [
             "Call ax.plot twice, once for each part.",
             "With t = np.arange(5000), plot t[:1000] against samples[:1000], and then the rest.",
@@ -62,7 +69,7 @@ EXERCISES = {
     ),
     "18-B-3": Exercise(
         "Three widths",
-        seeded.judge_widths,
+        normal_chains.judge_widths,
         [
             "Make the stream once, before the loop over the widths.",
             "Loop over zip([0.05, 1, 30], axes). Each chain has .samples and .accept_rate.",
@@ -70,7 +77,7 @@ EXERCISES = {
     ),
     "18-B-4": Exercise(
         "With and without warmup",
-        seeded.judge_histograms,
+        normal_chains.judge_histograms,
         [
             "ax.hist(draws, bins=60, density=True) puts a histogram on the scale of a density.",
             "On a grid of x values, the N(0, 1) density is stats.norm.pdf(grid).",
@@ -78,7 +85,7 @@ EXERCISES = {
     ),
     "18-B-5": Exercise(
         "Four chains",
-        seeded.judge_four_traces,
+        normal_chains.judge_four_traces,
         [
             "Make the stream once, and pass it to each chain in the order of the starts.",
             "The target needs target_mean=3 and target_sd=1.5. Plot every chain on the same ax.",
@@ -86,7 +93,7 @@ EXERCISES = {
     ),
     "18-B-6": Exercise(
         "R-hat by hand",
-        seeded.judge_rhat,
+        normal_chains.judge_rhat,
         [
             "chains.mean(axis=1) gives one mean for each chain, and n is chains.shape[1].",
             "NumPy's var divides by n unless you pass ddof=1. Both variances need it.",
@@ -94,7 +101,7 @@ EXERCISES = {
     ),
     "18-B-7": Exercise(
         "Three autocorrelation functions",
-        seeded.judge_acfs,
+        normal_chains.judge_acfs,
         [
             "cl.acf(x, max_lag=50) returns the values at lags 0 to 50.",
             "Pass it samples[1000:], and draw the result with ax.bar(range(51), ...).",
@@ -119,7 +126,7 @@ EXERCISES = {
     ),
     "18-B-8": Exercise(
         "The seven steps",
-        runs.judge_workflow,
+        workflow.judge_workflow,
         [
             "Sample (μ, η) with η = log σ, and add η to the log posterior for the Jacobian.",
             "n_iter counts the warmup, so it is 7000. Pass tune=True and four starts of two "
@@ -129,7 +136,7 @@ EXERCISES = {
     ),
     "18-X-4": Exercise(
         "Judge ten runs",
-        runs.judge_verdicts,
+        trust.judge_verdicts,
         [
             "Draw plots.trace(run) and print cl.summary(run) for each run.",
             "Read rhat and both ESS for every parameter. One failure is enough to distrust a run.",
@@ -137,7 +144,7 @@ EXERCISES = {
     ),
     "18-A-1": Exercise(
         "Three bad runs and an assistant",
-        runs.judge_repairs,
+        convergence.judge_repairs,
         [
             "Start from a good run (four chains, width 2.4, 5000 draws), and spoil one thing at "
             "a time.",

@@ -9,10 +9,10 @@ import numpy as np
 from scipy.special import ndtr
 
 from course_lib import learner, targets
-from course_lib.checks import walk_bugs
-from course_lib.checks.evidence import SEED, require_own_rng, uniform
-from course_lib.checks.walk_law import Sampler, Trial
-from course_lib.checks.walks import MAIN, require_law
+from course_lib.checks.judges import walk_bugs
+from course_lib.checks.judges.random_walk import MAIN, require_law
+from course_lib.checks.judges.significance import SEED, require_own_rng, uniform
+from course_lib.checks.judges.walk_law import Sampler, Trial
 from course_lib.learner import Mistake
 
 

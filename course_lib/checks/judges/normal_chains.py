@@ -5,17 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from course_lib import targets
-from course_lib.checks import figures, formulas
+from course_lib import RStream, acf, mh_sample, targets
 from course_lib.checks.exercise import same
-from course_lib.checks.typed import expect, items, number
-from course_lib.diagnostics.ess import acf
-from course_lib.diagnostics.rhat import variances
+from course_lib.checks.judges import formulas
+from course_lib.checks.readers import figures
+from course_lib.checks.readers.values import expect, items, number
 from course_lib.inputs import Array
 from course_lib.inputs.draws import move_rates
 from course_lib.learner import Mistake
-from course_lib.samplers.mh import mh_sample
-from course_lib.streams import RStream
 
 WARMUP, WIDTHS = 1000, (0.05, 1, 30)
 # Each chain's start, width, target mean and target sd.
@@ -134,7 +131,8 @@ def judge_rhat(rhat: Any, B: Any = None, W: Any = None, V_hat: Any = None) -> st
     formulas.require_rhat(rhat)
     x = chains(5)[:, WARMUP:]
     between = x.mean(axis=1).var(ddof=1)
-    within, pooled = variances(x)
+    within = x.var(axis=1, ddof=1).mean()
+    pooled = 3999 / 4000 * within + between
     advice = "Use the kept draws of 18-B-5, and ddof=1."
     slips = [(between, "Multiply by n."), (0.75 * 4000 * between, "Use ddof=1.")]
     parts = {"B": (B, 4000 * between, slips), "W": (W, within, []), "V_hat": (V_hat, pooled, [])}

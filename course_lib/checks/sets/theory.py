@@ -7,12 +7,18 @@ from typing import Any
 import numpy as np
 from scipy.special import ndtr
 
-from course_lib import targets
-from course_lib.checks import formulas, independent, lognormal_walks, sweeps, walks
+from course_lib import stationary, targets
 from course_lib.checks.exercise import Exercise, self_assessed
-from course_lib.checks.typed import expect, number
+from course_lib.checks.judges import (
+    formulas,
+    gibbs,
+    importance,
+    lognormal_walk,
+    random_walk,
+    rejection,
+)
+from course_lib.checks.readers.values import expect, number
 from course_lib.learner import Mistake
-from course_lib.samplers.finite import stationary
 
 PROOF = "The proof is not checked: compare yours with the solution's list of points."
 
@@ -109,41 +115,41 @@ EXERCISES = {
     ),
     "11.1-X-1": Exercise(
         "Write a rejection sampler",
-        independent.judge_rejection,
+        rejection.judge_rejection,
         [
             "You cannot know the number of trials in advance, so use a while loop.",
             "Each trial needs two random numbers: y = draw_g(rng) and u = rng.random().",
             "Append y if u ≤ f(y) / (M * g(y)), and otherwise append nothing.",
         ],
-        independent.draw_rejection,
+        rejection.draw_rejection,
     ),
     "11.1-X-2": Exercise(
         "Write MH with an asymmetric proposal",
-        lognormal_walks.judge_lognormal_walk,
+        lognormal_walk.judge_lognormal_walk,
         [
             "Propose y = x * np.exp(sigma * rng.standard_normal()).",
             "q(x, y) is 1/y times something symmetric in x and y. What is q(y, x)/q(x, y)?",
             "Add log y − log x to the difference of the log densities.",
         ],
-        partial(walks.draw_walk, target=targets.gamma(3), width=1.0),
+        partial(random_walk.draw_walk, target=targets.gamma(3), width=1.0),
     ),
     "11.1-X-3": Exercise(
         "Write a Gibbs sampler",
-        sweeps.judge_gibbs,
+        gibbs.judge_gibbs,
         [
             "Given the other coordinate, each is normal with mean ρ · other and variance 1 − ρ².",
             "Overwrite x1 first, then draw x2 from the new x1, and only then record the pair.",
         ],
-        sweeps.draw_gibbs,
+        gibbs.draw_gibbs,
     ),
     "11.1-X-4": Exercise(
         "A far tail by importance sampling",
-        independent.judge_importance,
+        importance.judge_importance,
         [
             "Draw y from N(shift, 1), and form the n terms 1(y > 4) · f(y)/g(y).",
             "The weight simplifies to exp(shift²/2 − shift · y).",
             "The estimate is the terms' mean, and its standard error is their sd over √n.",
         ],
-        independent.draw_importance,
+        importance.draw_importance,
     ),
 }

@@ -7,12 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from course_lib import learner
+from course_lib import acf, learner, mh_sample, rhat_classic
 from course_lib.checks.exercise import name_the_bug, same
-from course_lib.diagnostics import ess
-from course_lib.diagnostics.rhat import rhat_classic
 from course_lib.inputs import Array
-from course_lib.samplers.mh import mh_sample
 
 Formula = Callable[..., Any]
 Slip = tuple[str, Formula]  # a bug's name, and what an answer with that bug computes
@@ -140,7 +137,7 @@ def _products(x: Array, max_lag: int) -> Array:
 
 
 def _ess(x: Array, factor: int = 2, first: int = 1, beyond: int = 0, cap: int = 999) -> float:
-    rho = ess.acf(x, len(x) - 1)
+    rho = acf(x, len(x) - 1)
     return len(x) / (1 + factor * rho[first : min((rho < 0).argmax() + beyond, cap + 1)].sum())
 
 
@@ -155,15 +152,15 @@ def require_acf_and_ess(my_acf: Formula, my_ess: Formula) -> None:
         ("not centred", lambda x, k: _products(x, k) / (len(x) * x.var())),
         ("not normalised", lambda x, k: _products(x - x.mean(), k)),
         ("not normalised", lambda x, k: _products(x - x.mean(), k) / len(x)),
-        ("lag shift", lambda x, k: ess.acf(x, k + 1)[1:]),
+        ("lag shift", lambda x, k: acf(x, k + 1)[1:]),
         ("unpadded FFT", circular),
-        ("other estimator", lambda x, k: ess.acf(x, k) * len(x) / (len(x) - np.arange(k + 1))),
+        ("other estimator", lambda x, k: acf(x, k) * len(x) / (len(x) - np.arange(k + 1))),
         (
             "other estimator",
             lambda x, k: [np.corrcoef(x[j:], x[: len(x) - j])[0, 1] for j in range(k + 1)],
         ),
     ]
-    require_formula("your ACF", my_acf, ess.acf, list(zip(chains, [20, 7])), slips)
+    require_formula("your ACF", my_acf, acf, list(zip(chains, [20, 7])), slips)
 
     def finite_ess(x: Array) -> Any:  # summing every lag divides by zero, or nearly
         value = learner.call(my_ess, x, max_lines=MAX_LINES)
@@ -176,7 +173,7 @@ def require_acf_and_ess(my_acf: Formula, my_ess: Formula) -> None:
         *(("capped lags", partial(_ess, cap=cap)) for cap in (20, 25, 30, 40, 50, 100)),
         ("wrong stop", lambda x: _ess(x, beyond=1)),
         ("wrong stop", lambda x: _ess(x, beyond=-1)),
-        ("wrong stop", lambda x: len(x) / (1 + 2 * ess.acf(x, len(x) - 1)[1:].clip(0).sum())),
+        ("wrong stop", lambda x: len(x) / (1 + 2 * acf(x, len(x) - 1)[1:].clip(0).sum())),
     ]
     chains.append(np.arange(330) + np.resize(chains[0], 330))  # a drift, correlated past lag 100
     require_formula("your ESS", finite_ess, _ess, [(x,) for x in chains], slips)

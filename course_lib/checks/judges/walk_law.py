@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import log_ndtr, ndtr, ndtri
 
 from course_lib import learner
-from course_lib.checks.evidence import calibrated, standard_normal, unrelated
+from course_lib.checks.judges.significance import calibrated, standard_normal, unrelated
 from course_lib.inputs import Array
 
 Sampler = Callable[..., Any]

@@ -1,0 +1,1 @@
+"""Read an answer as people really give it: typed values, and figures."""

@@ -1,0 +1,1 @@
+"""The exercises of each chapter: their titles, hints and judges."""
