@@ -1,0 +1,92 @@
+"""The progress store: the latest attempt at each exercise, for all of a workbook's notebooks.
+
+Outside a workbook, and in its solutions, results last only as long as the kernel.
+"""
+
+import sys
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from course_lib import storage
+
+FILE = Path(storage.RECORDS, "progress.json")
+_FIRST_FOLDER = Path.cwd()  # a notebook may leave it by os.chdir
+
+
+@dataclass(frozen=True)
+class Attempt:
+    status: str
+    choice: str | None = None  # a quiz's letter
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.status, str) or not isinstance(self.choice, str | None):
+            raise TypeError(f"A status and a choice must be text, but got {self}.")
+
+
+# For each progress file, the attempts that it does not hold yet. None stands for no file.
+_unwritten: defaultdict[Path | None, dict[str, Attempt]] = defaultdict(dict)
+_told: set[str] = set()
+
+
+def save(id: str, status: str, answer: object = None) -> None:
+    """Record a result. answer is a quiz's chosen letter; no other kind of answer is kept.
+
+    "not attempted" erases nothing, so running a blank copy of a notebook costs no progress.
+    A file that cannot be written gives a message, never an error.
+    """
+    if status != "not attempted":
+        file = _file()
+        _unwritten[file][id] = Attempt(status, answer if isinstance(answer, str) else None)
+        _synchronise(file)
+
+
+def statuses() -> dict[str, str]:
+    """The latest status of each exercise that has been attempted."""
+    return {id: attempt.status for id, attempt in _synchronise(_file()).items()}
+
+
+def choices() -> dict[str, str]:
+    """The latest letter chosen in each quiz that has been answered."""
+    return {id: attempt.choice for id, attempt in _synchronise(_file()).items() if attempt.choice}
+
+
+def parse(exercises: dict[str, dict[str, str]]) -> dict[str, Attempt]:
+    """The attempts that a progress file's fields describe."""
+    return {id: Attempt(**fields) for id, fields in exercises.items()}
+
+
+def add(file: Path, new: dict[str, Attempt]) -> dict[str, Attempt]:
+    """Add attempts to a progress file, and return all that it holds."""
+    with storage.lock(file):
+        old = storage.read_record(file, parse) or {}
+        if (both := old | new) != old:
+            storage.write_record(file, exercises={id: asdict(one) for id, one in both.items()})
+    return both
+
+
+def _file() -> Path | None:
+    places = [_FIRST_FOLDER]
+    with suppress(FileNotFoundError):  # the current folder may have been deleted
+        places.append(Path.cwd())
+    for place in places:
+        if workbook := storage.find_workbook(place):
+            return None if place.is_relative_to(workbook / "solutions") else workbook / FILE
+    return None
+
+
+def _synchronise(file: Path | None) -> dict[str, Attempt]:
+    """Write what is still unwritten, if that can be done, and return every attempt."""
+    if file is not None:
+        try:
+            attempts = add(file, _unwritten[file])
+            _unwritten[file].clear()
+            return attempts
+        except (OSError, storage.NewerFormat) as error:
+            if str(error) not in _told:
+                _told.add(str(error))
+                print(f"Your progress is not being saved: {error}", file=sys.stderr)
+        with suppress(OSError, ValueError):  # a full or read-only disk can still be read
+            return storage.parse_record(file, parse) | _unwritten[file]
+    return dict(_unwritten[file])

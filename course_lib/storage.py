@@ -1,0 +1,83 @@
+"""Where a workbook keeps its records, and how to read and write them safely."""
+
+import json
+import os
+import sys
+from collections.abc import Callable
+from itertools import count
+from pathlib import Path
+from typing import TypeVar
+
+from filelock import FileLock
+
+RECORDS = ".workbook"  # the folder that makes its parent a workbook
+FORMAT = 2  # a workbook of format 1 has no records
+Content = TypeVar("Content")
+
+
+class NewerFormat(ValueError):
+    """A record that a later release wrote, which this one must not touch."""
+
+
+def find_workbook(place: Path, is_workbook: Callable[[Path], bool] | None = None) -> Path | None:
+    """The workbook that holds this place. The course's own files are in no workbook."""
+    for folder in (place, *place.parents):
+        if os.path.isdir(folder / RECORDS) or (is_workbook and is_workbook(folder)):
+            return folder
+        if os.path.isdir(folder / "course_lib"):
+            break
+    return None
+
+
+def lock(path: Path) -> FileLock:
+    """Hold this while you read, change and write the file. It ends with its process."""
+    return FileLock(path.with_suffix(".lock"), timeout=60)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Leave the old content or the new, even if the process is killed or the power fails."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        with partial.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_record(path: Path, **fields: object) -> None:
+    text = json.dumps({"format": FORMAT, **fields}, indent=1)
+    write_whole(path, f"{text}\n".encode())
+
+
+def parse_record(path: Path, build: Callable[..., Content]) -> Content:
+    """build(**fields), or a ValueError. build may raise whatever an ill-shaped field leads to."""
+    try:
+        fields = json.loads(path.read_bytes())
+        if fields.pop("format") > FORMAT:
+            raise NewerFormat(f"{path} was written by a later release of the course. Upgrade it.")
+        return build(**fields)
+    except (TypeError, KeyError, AttributeError) as error:
+        raise ValueError(f"{path} is damaged.") from error
+
+
+def read_record(path: Path, build: Callable[..., Content]) -> Content | None:
+    """As parse_record, but a missing file gives None, and so does a damaged one, once set aside."""
+    try:
+        return parse_record(path, build)
+    except FileNotFoundError:
+        return None
+    except NewerFormat:
+        raise
+    except ValueError:
+        names = (path.with_suffix(f".damaged-{number}.json") for number in count(1))
+        aside = path.rename(next(name for name in names if not name.exists()))
+        print(
+            f"{path} was damaged, so it was set aside as {aside.name} and begun afresh. "
+            "Your notebooks still hold your answers.",
+            file=sys.stderr,
+        )
+        return None
