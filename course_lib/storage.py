@@ -12,6 +12,8 @@ from filelock import FileLock
 
 RECORDS = ".workbook"  # the folder that makes its parent a workbook
 FORMAT = 2  # a workbook of format 1 has no records
+METADATA_KEY = "mcmc_workbook"  # ours, in the metadata of a notebook or of an output
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 Content = TypeVar("Content")
 
 

@@ -311,7 +311,7 @@ for shift in [0, 2, 4, 6]:
 # %% [markdown]
 # ## Your progress
 #
-# The table shows the latest result of each check since the kernel started.
+# The table shows your latest attempt at each exercise. Your workbook remembers these when the kernel restarts. Running the solutions adds nothing to them.
 
 # %%
 progress("11.1")

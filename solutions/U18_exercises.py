@@ -26,7 +26,7 @@ from course_lib.checks import check, hint, progress, quiz, unlabelled_runs
 # %% [markdown]
 # ## Rank C: quizzes
 #
-# Run a quiz and click an option to see why it is right or wrong. A click is not saved. To keep your answer with the notebook, type its letter in the next cell, as in `answer = "A"`.
+# Run a quiz and click an option to see why it is right or wrong. Your latest click is your answer. It is kept in your workbook, and in this notebook when you save it.
 
 # %% [markdown]
 # ### 18-C-1
@@ -34,11 +34,7 @@ from course_lib.checks import check, hint, progress, quiz, unlabelled_runs
 # See [section 1](../notebooks/U18_practice.ipynb#1.-What-MCMC-is).
 
 # %%
-quiz("18-C-1")
-
-# %%
-answer = "A"  # answer
-check("18-C-1", answer)
+quiz("18-C-1", "A")  # answer
 
 # %% [markdown]
 # ### 18-C-2
@@ -46,11 +42,7 @@ check("18-C-1", answer)
 # See [section 4](../notebooks/U18_practice.ipynb#4.-Warmup).
 
 # %%
-quiz("18-C-2")
-
-# %%
-answer = "C"  # answer
-check("18-C-2", answer)
+quiz("18-C-2", "C")  # answer
 
 # %% [markdown]
 # ### 18-C-3
@@ -58,11 +50,7 @@ check("18-C-2", answer)
 # See [section 6](../notebooks/U18_practice.ipynb#6.-R-hat).
 
 # %%
-quiz("18-C-3")
-
-# %%
-answer = "B"  # answer
-check("18-C-3", answer)
+quiz("18-C-3", "B")  # answer
 
 # %% [markdown]
 # ### 18-C-4
@@ -70,11 +58,7 @@ check("18-C-3", answer)
 # See [section 7](../notebooks/U18_practice.ipynb#7.-Autocorrelation-and-ESS).
 
 # %%
-quiz("18-C-4")
-
-# %%
-answer = "D"  # answer
-check("18-C-4", answer)
+quiz("18-C-4", "D")  # answer
 
 # %% [markdown]
 # ### 18-C-5
@@ -82,11 +66,7 @@ check("18-C-4", answer)
 # See [section 3](../notebooks/U18_practice.ipynb#3.-The-trace-plot).
 
 # %%
-quiz("18-C-5")
-
-# %%
-answer = "B"  # answer
-check("18-C-5", answer)
+quiz("18-C-5", "B")  # answer
 
 # %% [markdown]
 # ### 18-C-6
@@ -94,11 +74,7 @@ check("18-C-5", answer)
 # See [section 5](../notebooks/U18_practice.ipynb#5.-Several-chains).
 
 # %%
-quiz("18-C-6")
-
-# %%
-answer = "A"  # answer
-check("18-C-6", answer)
+quiz("18-C-6", "A")  # answer
 
 # %% [markdown]
 # ### 18-C-7
@@ -106,11 +82,7 @@ check("18-C-6", answer)
 # See [section 2](../notebooks/U18_practice.ipynb#2.-The-algorithm).
 
 # %%
-quiz("18-C-7")
-
-# %%
-answer = "C"  # answer
-check("18-C-7", answer)
+quiz("18-C-7", "C")  # answer
 
 # %% [markdown]
 # ### 18-C-8
@@ -118,11 +90,7 @@ check("18-C-7", answer)
 # See [section 8](../notebooks/U18_practice.ipynb#8.-The-width-of-the-proposal).
 
 # %%
-quiz("18-C-8")
-
-# %%
-answer = "D"  # answer
-check("18-C-8", answer)
+quiz("18-C-8", "D")  # answer
 
 # %% [markdown]
 # ## Rank B: coding
@@ -645,7 +613,7 @@ check("18-A-2", done)
 # %% [markdown]
 # ## Your progress
 #
-# The table shows the latest result of each check since the kernel started.
+# The table shows your latest attempt at each exercise. Your workbook remembers these when the kernel restarts. Running the solutions adds nothing to them.
 
 # %%
 progress("U18")

@@ -1,8 +1,8 @@
 """Make the learner's copy of a solutions notebook.
 
 A cell tagged "solution" is dropped, and one tagged "answer" becomes a place to write. In code,
-`name = value  # answer` becomes `name = ...`, and the lines from `# begin answer` to
-`# end answer` become a blank.
+`name = value  # answer` becomes `name = ...`, `quiz(id, letter)  # answer` loses its letter, and
+the lines from `# begin answer` to `# end answer` become a blank.
 """
 
 import re
@@ -13,6 +13,7 @@ from nbformat import NotebookNode
 PLACE_TO_WRITE = "*Double-click here and write your answer. Mathematics goes between dollar signs.*"
 BLOCK = re.compile(r"^( *)# begin answer\n.*?# end answer$", re.MULTILINE | re.DOTALL)
 LINE = re.compile(r"^( *[^=\n]+) = .*  # answer$", re.MULTILINE)
+QUIZ = re.compile(r"^(quiz\([^,\n]+), .*\)  # answer$", re.MULTILINE)
 
 
 def _blank(block: re.Match[str]) -> str:
@@ -32,6 +33,7 @@ def learner_copy(solutions: NotebookNode) -> NotebookNode:
             cell.source = PLACE_TO_WRITE
         elif cell.cell_type == "code":
             cell.source = LINE.sub(r"\1 = ...", BLOCK.sub(_blank, cell.source))
+            cell.source = QUIZ.sub(r"\1)", cell.source)
             if re.search(r"# (begin |end )?answer", cell.source):
                 raise ValueError(f"An answer marker is unpaired or misplaced in:\n{cell.source}")
     notebook.cells[0].source = notebook.cells[0].source.replace("# Solutions", "# Exercises", 1)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+from course_lib.storage import WIDGET_VIEW
 
 
 def strip_widgets(notebook: dict[str, Any]) -> None:
