@@ -1,4 +1,4 @@
-"""check, hint and progress. What they remember lasts as long as the kernel."""
+"""The engine: find an exercise, gather the parts of an answer, and hand them to its judge."""
 
 import difflib
 import inspect
@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.checks import questions
+from course_lib.checks import questions, record
 from course_lib.checks.exercise import MARKS, Exercise, Result
 from course_lib.checks.readers.values import is_blank, tidy
 from course_lib.checks.sets import practice, theory
@@ -20,7 +20,6 @@ from course_lib.text import Text
 
 SETS = {"11.1": theory.EXERCISES, "U18": questions.EXERCISES | practice.EXERCISES}
 EXERCISES = SETS["11.1"] | SETS["U18"]
-_statuses: dict[str, str] = {}
 _hints_given: Counter[str] = Counter()
 
 
@@ -81,8 +80,8 @@ def judge(id: str, answer: object = ..., **parts: object) -> Result:
 def check(id: str, answer: object = ..., **parts: object) -> Result:
     """Judge an answer. The result has a status, a message and, for samplers, a plot()."""
     result = judge(id, answer, **parts)
-    if result.status != "not attempted":
-        _statuses[result.id] = result.status
+    question = questions.QUESTIONS.get(result.id)
+    record.save(result.id, result.status, question and question.chosen(parts.get("answer", answer)))
     return result
 
 
@@ -99,7 +98,8 @@ def progress(chapter: str | None = None) -> Any:
     import pandas as pd
 
     chosen = EXERCISES if chapter is None else as_choice("chapter", str(chapter).upper(), SETS)
-    statuses = [_statuses.get(id, "not attempted") for id in chosen]
+    saved = record.statuses()
+    statuses = [saved.get(id, "not attempted") for id in chosen]
     columns = {
         "exercise": [exercise.title for exercise in chosen.values()],
         "status": [f"{MARKS[status]} {status}" for status in statuses],

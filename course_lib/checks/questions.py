@@ -1,7 +1,7 @@
 """The rank C quizzes of chapter U18. Every option has its own explanation."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
 
 from course_lib.checks.exercise import Exercise
 from course_lib.checks.readers.values import letter, tidy
@@ -21,13 +21,16 @@ class Question:
     def lettered(self) -> dict[str, str]:
         return dict(zip("ABCD", self.options))
 
-    def judge(self, answer: Any) -> str:
-        spelled = {
-            tidy(text).rstrip("."): key for key, text in self.lettered.items()
-        } | self.aliases
-        chosen = spelled.get(tidy(str(answer)).rstrip(".")) or letter(
-            answer, "".join(self.lettered)
-        )
+    def chosen(self, answer: object) -> str | None:
+        """The letter that an answer stands for, if it stands for one."""
+        spelled = {tidy(text).rstrip("."): key for key, text in self.lettered.items()}
+        key = (spelled | self.aliases).get(tidy(str(answer)).rstrip("."))
+        with suppress(Mistake):
+            key = key or letter(answer, "".join(self.lettered))
+        return key
+
+    def judge(self, answer: object) -> str:
+        chosen = self.chosen(answer) or letter(answer, "".join(self.lettered))
         why = self.options[self.lettered[chosen]]
         if chosen != self.right:
             raise Mistake(why)
