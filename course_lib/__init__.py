@@ -9,14 +9,8 @@ from course_lib.diagnosis.verdict import diagnose
 from course_lib.diagnostics.ess import acf, ess_bulk, ess_tail, mcse_mean, mcse_sd
 from course_lib.diagnostics.rhat import rhat, rhat_classic, rhat_split
 from course_lib.diagnostics.summaries import hdi, map_estimate, summary
-from course_lib.inputs.draws import to_arviz
+from course_lib.export import to_arviz
 from course_lib.runs import Chain, Run
-from course_lib.samplers.direct import (
-    inverse_transform,
-    inverse_transform_discrete,
-    rejection_sample,
-)
-from course_lib.samplers.estimates import importance_sampling, monte_carlo
 from course_lib.samplers.finite import (
     detailed_balance,
     distance_to_stationary,
@@ -28,8 +22,13 @@ from course_lib.samplers.finite import (
 )
 from course_lib.samplers.gibbs import gibbs
 from course_lib.samplers.hmc import hmc, leapfrog
+from course_lib.samplers.importance import importance_sampling
 from course_lib.samplers.independence import independence_sampler
-from course_lib.samplers.mh import metropolis, metropolis_hastings, mh_loop, mh_sample, mh_steps
+from course_lib.samplers.inverse import inverse_transform, inverse_transform_discrete
+from course_lib.samplers.metropolis import metropolis, mh_sample, mh_steps
+from course_lib.samplers.mh import metropolis_hastings, mh_loop
+from course_lib.samplers.monte_carlo import monte_carlo
+from course_lib.samplers.rejection import rejection_sample
 from course_lib.streams import RStream
 
 __all__ = [

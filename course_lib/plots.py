@@ -3,72 +3,40 @@
 `parameter` is a name or a position, and defaults to the first.
 """
 
-from collections.abc import Callable
-from io import BytesIO
-from typing import Any
+import math
+from typing import Any, cast
 
-import matplotlib.pyplot as plt
 import numpy as np
-from IPython.display import display
 from matplotlib.axes import Axes
 
-from course_lib import geometry, marks
+from course_lib import geometry
+from course_lib.density import is_on_few_values, is_whole, kernel_density
 from course_lib.diagnostics import ess, summaries
-from course_lib.inputs import Array, as_count, as_warmup
-from course_lib.inputs.draws import parameters
+from course_lib.figures import STYLE, add_legend, labelled, row, show
+from course_lib.inputs import Array, as_array, as_count, as_warmup, functions
+from course_lib.inputs.draws import DrawsLike, parameters
+from course_lib.inputs.laws import Density
+from course_lib.inputs.supports import Given
 from course_lib.runs import Run
-from course_lib.samplers.densities import density as density_at
 from course_lib.style import DRAWS, EXACT, GREY, PROPOSAL, WRONG, colour
 
-__all__ = ["DRAWS", "EXACT", "GREY", "PROPOSAL", "WRONG"]
+__all__ = ["DRAWS", "EXACT", "GREY", "PROPOSAL", "STYLE", "WRONG"]
 __all__ += ["acf", "areas", "histogram", "pairs", "rank", "row", "show", "trace"]
 
 Parameter = str | int
+LONG = 10_000  # past this many draws, a trace is drawn as its envelope
 
 
-def row(n: int = 1, height: float = 3.2, **shared: Any) -> Any:
-    """A new figure's axes: one, or n side by side."""
-    return plt.subplots(1, n, figsize=(9, height), **shared)[1]
-
-
-def show(alt: str) -> None:
-    """Display the current figure. alt says what it shows, for a reader who cannot see it."""
-    figure, png = plt.gcf(), BytesIO()
-    figure.savefig(png, format="png", dpi=150, metadata={"Software": None})
-    plt.close(figure)
-    about = {"image/png": {"width": round(100 * figure.get_figwidth()), "alt": alt}}
-    display({"image/png": png.getvalue(), "text/plain": alt}, raw=True, metadata=about)
-
-
-def _pick(draws: Any, parameter: Parameter) -> tuple[str, Array]:
+def _pick(draws: DrawsLike, parameter: Parameter) -> tuple[str, Array]:
     named = parameters(draws)
     for i, (name, x) in enumerate(named.items()):
         if parameter in (i, name):
-            return name, x
+            return name, as_array(name, x)
     raise ValueError(f"parameter is {parameter!r}; pass a position, or one of {list(named)[:20]}.")
 
 
-def _labelled(ax: Axes | None, title: str, xlabel: str, ylabel: str) -> Axes:
-    ax = ax or row()
-    ax.set_title(title, parse_math=False)
-    ax.set_xlabel(xlabel, parse_math=False)
-    ax.set_ylabel(ylabel, parse_math=False)
-    return ax
-
-
-def _legend(ax: Axes) -> None:
-    """Name the labelled marks below the figure, where the names cannot cover any draw."""
-    figure = ax.get_figure(root=True)
-    assert figure is not None
-    found = [zip(*other.get_legend_handles_labels()) for other in figure.axes]
-    handles = {label: handle for pairs in found for handle, label in pairs}
-    figure.legends.clear()
-    if len(handles) > 1:
-        figure.legend(handles.values(), handles, loc="outside lower center", ncols=6)
-
-
 def trace(
-    draws: Any,
+    draws: DrawsLike,
     parameter: Parameter = 0,
     *,
     warmup: int | None = None,
@@ -83,77 +51,102 @@ def trace(
     name, x = _pick(draws, parameter)
     warmup = as_warmup(warmup or 0, x.shape[1])
     x = x if first is None else x[:, : as_count("first", first, least=2)]
-    ax = _labelled(ax, title, "iteration", name)
+    ax = labelled(ax, title, "iteration", name)
     low, high = geometry.padded(x.min(), x.max())
     if any(other.has_data() for other in ax.get_shared_y_axes().get_siblings(ax)):
         low, high = min(low, ax.get_ylim()[0]), max(high, ax.get_ylim()[1])
     ax.set(xlim=(-x.shape[1] / 100, x.shape[1]), ylim=(low, high))
-    marks.trace(ax, x, warmup, long=10_000)
-    _legend(ax)
+    if warmup:
+        ax.axvspan(0, warmup, color=GREY, alpha=0.3, linewidth=0, label="warmup")
+    for c, chain in enumerate(x):
+        style: dict[str, Any] = {"color": colour(c), "alpha": 0.75}
+        style["label"] = f"chain {c + 1}" if c < 8 else None
+        if len(chain) <= LONG:
+            ax.plot(chain, linewidth=1.3 if len(chain) < 300 else 0.7, **style)
+        else:
+            edges, bottoms, tops = geometry.envelope(chain, 400)
+            thickness = (high - low) / 250  # keeps a stuck stretch as visible as a line
+            ax.stairs(tops + thickness, edges, baseline=bottoms - thickness, fill=True, **style)
+    add_legend(ax)
     return ax
 
 
 def histogram(
-    draws: Any,
-    density: Callable[[Array], Array] | Any = None,
+    draws: DrawsLike,
+    density: Density | Parameter | None = None,
     parameter: Parameter = 0,
     *,
     bins: int = 50,
     window: tuple[float, float] | None = None,
+    vectorised: bool = False,
     title: str = "Histogram",
     ax: Axes | None = None,
 ) -> Axes:
-    """All chains' draws, against the exact density: a function, or anything with a pdf."""
+    """All chains' draws, against the exact density: a function, or a distribution.
+
+    The parameter may also come second. Whole numbers get bars that are centred on them.
+    """
+    if isinstance(density, Parameter):
+        density, parameter = cast(Density, parameter) or None, cast(Parameter, density)
     name, x = _pick(draws, parameter)
-    ax = _labelled(ax, title, name, "density")
-    window = window or geometry.padded(x.min(), x.max())
-    top = marks.histogram(ax, x, window, as_count("bins", bins), label="draws")
-    ax.update_datalim([(window[0], 0), (window[1], top)])
+    low, high = window or geometry.padded(x.min(), x.max())
+    bins = as_count("bins", bins)
+    grid: Array = np.linspace(low, high, 500)
+    if whole := is_whole(x) and math.floor(high) > math.ceil(low):
+        first, count = math.ceil(low), math.floor(high) - math.ceil(low) + 1
+        width = math.ceil(count / bins)
+        bins, grid = math.ceil(count / width), first + np.arange(0, count, 1 + count // 500)
+        low, high = first - 0.5, first - 0.5 + bins * width
+    ax = labelled(ax, title, name, "probability" if whole else "density")
+    edges, heights = geometry.bars(x, (low, high), bins)
+    ax.stairs(heights, edges, fill=True, color=DRAWS, alpha=0.55, label="draws")
     if density is not None:
-        grid = np.linspace(*window, 500)
-        ax.plot(grid, density_at("density", density, grid), color=EXACT, label="exact")
-    ax.set_ymargin(0.05)
+        # The window may reach outside the support, so only the draws must have a density.
+        functions.density("density", density, x[0, :1].astype(grid.dtype), vectorised)
+        exact = np.exp(Given("density", density, vectorised).log_at(grid))
+        ax.plot(grid, exact, "o" if len(grid) <= 60 else "-", color=EXACT, ms=4, label="exact")
     ax.autoscale(axis="y")
-    ax.set_ylim(bottom=0)
-    ax.set_xlim(window)
-    _legend(ax)
+    ax.set(xlim=(low, high), ylim=(0, None))
+    ax.locator_params(axis="x", integer=whole)
+    add_legend(ax)
     return ax
 
 
 def acf(
-    draws: Any,
-    max_lag: int = 50,
+    draws: DrawsLike,
+    max_lag: int | str = 50,
     parameter: Parameter = 0,
     *,
     title: str = "Autocorrelation",
     ax: Axes | None = None,
 ) -> Axes:
-    """The autocorrelation at each lag."""
+    """The autocorrelation at each lag. The parameter's name may also come second."""
+    if isinstance(max_lag, str):
+        max_lag, parameter = cast(int, parameter) or 50, max_lag
     name, x = _pick(draws, parameter)
     rho = ess.acf(x, max_lag)
-    ax = _labelled(ax, title, "lag", f"autocorrelation of {name}")
-    marks.stems(ax, np.arange(len(rho)), rho, linewidth=2.5)
+    ax = labelled(ax, title, "lag", f"autocorrelation of {name}")
+    ax.vlines(np.arange(len(rho)), 0, rho, color=DRAWS, linewidth=2.5)
     ax.axhline(0, color=EXACT, linewidth=0.8)
     ax.set(xlim=(-1, len(rho)), ylim=(min(-0.1, np.nan_to_num(rho).min() - 0.05), 1.05))
     return ax
 
 
 def rank(
-    draws: Any, parameter: Parameter = 0, *, title: str = "Rank plot", ax: Axes | None = None
+    draws: DrawsLike, parameter: Parameter = 0, *, title: str = "Rank plot", ax: Axes | None = None
 ) -> Axes:
     """Where each chain's draws rank among all draws. Chains that agree give flat histograms."""
-    from scipy.stats import rankdata
-
     name, x = _pick(draws, parameter)
-    ranks = (rankdata(x).reshape(x.shape) - 0.5) / x.size
     edges = np.linspace(0, 1, 21)
-    heights = np.array([np.histogram(r, edges, density=True)[0] for r in ranks])
+    # A chain's distribution function against that of all. Equal draws spread over their ranks.
+    values, counts = np.unique(x, return_counts=True)
+    pooled = np.append(0, np.cumsum(counts) / x.size)
+    own = (np.append(0, np.searchsorted(np.sort(chain), values, "right")) for chain in x)
+    heights = np.array([np.diff(np.interp(edges, pooled, F)) for F in own]) * 20 / x.shape[1]
     unit = 0.9 / max(heights.max(), 1.5)
-    ax = _labelled(ax, title, f"rank of {name} among all draws, as a share", "chain")
+    ax = labelled(ax, title, f"rank of {name} among all draws, as a share", "chain")
     for c, height in enumerate(heights):
-        marks.band(
-            ax, edges.repeat(2)[1:-1], c + 1, c + 1 + unit * height.repeat(2), color=colour(c)
-        )
+        ax.stairs(c + 1 + unit * height, edges, baseline=c + 1, fill=True, color=colour(c))
     ax.hlines(np.arange(len(x)) + 1 + unit, 0, 1, color=EXACT, linestyle="--", linewidth=1)
     ax.set(xlim=(0, 1), ylim=(1, len(x) + 1))
     ax.locator_params(axis="y", integer=True, prune="upper")
@@ -161,7 +154,7 @@ def rank(
 
 
 def areas(
-    draws: Any,
+    draws: DrawsLike,
     parameter: Parameter = 0,
     *,
     prob: float = 0.95,
@@ -173,21 +166,33 @@ def areas(
     if x.min() == x.max():
         raise ValueError(f"every draw of {name} is {x.min()}, so there is no density to draw.")
     (low, high), median = summaries.hdi(x, prob), np.median(x)
-    grid, height = summaries.kde(x, widen=1.5)
-    inside = np.linspace(low, high, 300)
-    ax = _labelled(ax, title, name, "density")
-    ax.plot(grid, height, color=DRAWS)
-    label = f"{100 * prob:g}% HDI"
-    ax.fill_between(inside, np.interp(inside, grid, height), color=DRAWS, alpha=0.3, label=label)
-    ax.vlines(median, 0, np.interp(median, grid, height), color=DRAWS, label="median")
-    reach = 0.6 * (high - low) or x.std()
-    ax.set(xlim=(max(grid[0], low - reach), min(grid[-1], high + reach)), ylim=(0, None))
-    _legend(ax)
+    label, discrete = f"{100 * prob:g}% HDI", is_on_few_values(x)
+    ax = labelled(ax, title, name, "probability" if discrete else "density")
+    if discrete:
+        values, counts = np.unique(x, return_counts=True)
+        shares, width = counts / x.size, 0.8 * np.diff(values).min()
+        inside = (low <= values) & (values <= high)
+        ax.bar(values, shares, width, fill=False, edgecolor=DRAWS)
+        ax.bar(values[inside], shares[inside], width, color=DRAWS, alpha=0.3, label=label)
+        ax.vlines(median, 0, np.interp(median, values, shares), color=DRAWS, label="median")
+        ax.locator_params(axis="x", integer=is_whole(x))
+    else:
+        reach = 0.6 * (high - low) or x.std()
+        ends = max(x.min(), low - reach), min(x.max(), high + reach)
+        # Even steps draw the tails and the gaps; quantiles draw a peak, however narrow.
+        peaks = np.quantile(x, np.linspace(0, 1, 500)).clip(*ends)
+        grid = np.unique(np.concatenate([np.linspace(*ends, 500), peaks, [low, high]]))
+        height, inside = kernel_density(x, grid), (low <= grid) & (grid <= high)
+        ax.plot(grid, height, color=DRAWS)
+        ax.fill_between(grid[inside], height[inside], color=DRAWS, alpha=0.3, lw=0, label=label)
+        ax.vlines(median, 0, np.interp(median, grid, height), color=DRAWS, label="median")
+        ax.set(xlim=ends, ylim=(0, None))
+    add_legend(ax)
     return ax
 
 
 def pairs(
-    draws: Any,
+    draws: DrawsLike,
     x: Parameter = 0,
     y: Parameter = 1,
     *,
@@ -196,7 +201,7 @@ def pairs(
 ) -> Axes:
     """One parameter against another, with a colour for each chain."""
     (x_name, xs), (y_name, ys) = _pick(draws, x), _pick(draws, y)
-    ax = _labelled(ax, title, x_name, y_name)
+    ax = labelled(ax, title, x_name, y_name)
     for c, points in enumerate(zip(xs, ys)):
         ax.plot(*points, ".", markersize=3, markeredgewidth=0, alpha=0.35, color=colour(c))
     return ax

@@ -1,18 +1,13 @@
-"""What every Markov chain sampler shares: running chains in blocks, and storing them."""
+"""What a Markov chain sampler returns."""
 
-import reprlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
-from tqdm import tqdm
+from numpy.typing import ArrayLike
 
-from course_lib.inputs import Array, Point, as_array, as_count, as_names, as_warmup, check_size
-
-Block = tuple[Any, float]  # some consecutive states, and how many moves were accepted
-Advance = Callable[[Point, int], Block]  # takes n steps from the state x
-BLOCK_SIZE = 1000  # changing this changes the draws that a NumPy seed gives
+from course_lib.inputs.values import Array, as_floats, as_warmup, element_names
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +18,18 @@ class Chain:
     accept_rate: float
 
 
+class MarkedDraws(np.ndarray):
+    """Draws of a run that diverged. Arrays computed from them keep the mark, for `diagnose`."""
+
+    diverged: Array | None
+
+    def __array_finalize__(self, source: object) -> None:
+        self.diverged = getattr(source, "diverged", None)
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        return array[()] if array.ndim == 0 else super().__array_wrap__(array, context, False)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Run:
     """Several chains. The arrays are (chain, draw), or (chain, draw, parameter)."""
@@ -31,66 +38,58 @@ class Run:
     warmup: int
     accept_rate: Array  # of each chain, over all its steps
     names: tuple[str, ...] = ("x",)
-    settings: dict[str, Any] = field(default_factory=dict)
-    divergences: int = 0  # after warmup; only HMC has them
+    settings: dict[str, object] = field(default_factory=dict)
+    diverged: Array | None = None  # for each state, whether HMC's step to it diverged
+    heights: dict[int, Array] = field(default_factory=dict)  # each chain's log π at some iterations
+    derived: bool = False  # the quantities were computed from the states, not sampled
 
     @property
     def draws(self) -> Array:
         """The states after warmup."""
-        return self.samples[:, self.warmup :]
+        draws = self.samples[:, self.warmup :]
+        if self.diverged is not None and self.divergences:
+            draws = marked = draws.view(MarkedDraws)
+            marked.diverged = self.diverged[:, self.warmup :]
+        return draws
+
+    @property
+    def divergences(self) -> int:
+        """How many of HMC's steps diverged after warmup."""
+        return 0 if self.diverged is None else int(self.diverged[:, self.warmup :].sum())
+
+    def __getitem__(self, name: str) -> Array:
+        """One parameter's (chain, draw) array; or, for "x", those of x[0], x[1], … together."""
+        draws = self.draws if self.draws.ndim == 3 else self.draws[..., None]
+        if name in self.names:
+            return draws[..., self.names.index(name)]
+        if parts := [i for i, known in enumerate(self.names) if known.startswith(f"{name}[")]:
+            return draws[..., parts]
+        raise KeyError(f"the run has no parameter {name!r}; its names are {list(self.names)[:20]}.")
 
     def with_warmup(self, warmup: int) -> "Run":
         """The same chains, with another number of states dropped."""
         return replace(self, warmup=as_warmup(warmup, self.samples.shape[1]))
 
+    def derive(self, function: Callable[..., Mapping[str, ArrayLike]]) -> "Run":
+        """The same run in other quantities, as in lambda mu, eta: {"sigma": np.exp(eta)}.
+
+        The function is called once, with a (chain, draw) array for each parameter in order.
+        """
+        shape = self.samples.shape[:2]
+        quantities = function(*np.moveaxis(np.atleast_3d(self.samples).copy(), 2, 0))
+        if not isinstance(quantities, Mapping) or not quantities:
+            raise TypeError("function must return a dict from names to (chain, draw) arrays.")
+        names, columns = list[str](), []
+        for name, value in quantities.items():
+            x = as_floats(name, value)
+            if x.shape[:2] != shape:
+                raise ValueError(
+                    f"{name} has shape {x.shape}; give it a value for each of {shape}."
+                )
+            names += element_names(name, x.shape[2:])
+            columns.append(x.reshape(*shape, -1))
+        return replace(self, samples=np.dstack(columns), names=tuple(names), derived=True)
+
     def __repr__(self) -> str:
         chains, draws = self.draws.shape[:2]
         return f"Run({chains} × {draws} draws of {', '.join(self.names)}; warmup {self.warmup})"
-
-
-@dataclass
-class Plan:
-    """The checked starts, length and names of a run that is about to be made."""
-
-    starts: list[Point]
-    shape: tuple[int, ...]  # of one point
-    n_iter: int
-    warmup: int
-    names: tuple[str, ...]
-
-
-def plan_run(starts: Any, n_iter: int, warmup: int | None, names: Iterable[str] | None) -> Plan:
-    array = np.atleast_1d(as_array("starts", starts))
-    if array.size == 0 or array.ndim > 2:
-        raise ValueError(
-            f"starts is {reprlib.repr(starts)}; pass one number or one vector for each chain."
-        )
-    n_iter = as_count("n_iter", n_iter, least=2)
-    warmup = n_iter // 2 if warmup is None else as_warmup(warmup, n_iter)
-    check_size("n_iter", n_iter, n_iter * array.size)
-    points = array.tolist() if array.ndim == 1 else list(array.copy())
-    return Plan(points, array.shape[1:], n_iter, warmup, as_names(names, array.shape[1:]))
-
-
-def in_blocks(advance: Advance, x: Point, n_steps: int) -> Iterator[Block]:
-    """Take n_steps from x a block at a time, which keeps the noise drawn ahead small."""
-    for done in range(0, n_steps, BLOCK_SIZE):
-        states, accepted = advance(x, min(BLOCK_SIZE, n_steps - done))
-        x, states = states[-1], np.array(states)
-        yield states, accepted
-
-
-def run_chains(plan: Plan, chain: Callable[[Point, int], Iterator[Block]], **settings: Any) -> Run:
-    """Store chain(start, n_steps) for each start in turn. Progress shows after two seconds."""
-    samples = np.empty((len(plan.starts), plan.n_iter, *plan.shape))
-    accepted = np.zeros(len(plan.starts))
-    n_steps = plan.n_iter - 1
-    with tqdm(total=len(plan.starts) * n_steps, delay=2, leave=False, unit="step") as progress:
-        for c, start in enumerate(plan.starts):
-            samples[c, 0], t = start, 1
-            for states, n_accepted in chain(start, n_steps):
-                samples[c, t : t + len(states)] = states
-                accepted[c] += n_accepted
-                t += len(states)
-                progress.update(len(states))
-    return Run(samples, plan.warmup, accepted / n_steps, plan.names, settings)

@@ -3,11 +3,14 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 
 from course_lib.inputs import Array, LogDensity, as_number
+from course_lib.streams import Stream
+
+Real = TypeVar("Real", float, Array)
 
 
 @dataclass(frozen=True)
@@ -25,11 +28,11 @@ class Target:
 def normal(mean: float = 0.0, sd: float = 1.0) -> Target:
     mean, sd = as_number("mean", mean), as_number("sd", sd, above=0)
 
-    def log_density(x: float) -> float:
+    def log_density(x: Real) -> Real:
         z = (x - mean) / sd
         return -0.5 * z * z
 
-    def pdf(x: Any) -> Array:
+    def pdf(x: Array) -> Array:
         return np.exp(log_density(x)) / (sd * math.sqrt(2 * math.pi))
 
     window = (mean - 4 * sd, mean + 4 * sd)
@@ -76,14 +79,14 @@ class BivariateNormal:
         as_number("rho", self.rho, above=-1, below=1)
 
     def log_density(self, x: Array) -> float:
-        a, b = x[0], x[1]
+        a, b = x.tolist() if isinstance(x, np.ndarray) and x.ndim == 1 else x
         return -(a * a - 2 * self.rho * a * b + b * b) / (2 * (1 - self.rho**2))
 
     def gradient(self, x: Array) -> Array:
         return (self.rho * x[::-1] - x) / (1 - self.rho**2)
 
     @property
-    def conditionals(self) -> list[Callable[[Array, Any], float]]:
+    def conditionals(self) -> list[Callable[[Array, Stream], float]]:
         """Given the other coordinate, each is N(ρ · other, 1 − ρ²)."""
         rho, sd = self.rho, math.sqrt(1 - self.rho**2)
         return [

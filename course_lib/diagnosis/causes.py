@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from course_lib.diagnostics.ess import LEAST_DRAWS, ess
+from course_lib.diagnostics.ess import LEAST_DRAWS
+from course_lib.diagnostics.ess import effective_size as ess
 from course_lib.diagnostics.rhat import normal_scores, split, variance_ratio
 from course_lib.inputs import Array
 

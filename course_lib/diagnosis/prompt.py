@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.diagnostics.summaries import summary
-from course_lib.inputs.draws import count_divergences, is_stan_fit, parameters
+from course_lib.inputs.draws import parameters, read
 from course_lib.runs import Run
 from course_lib.text import Text
 
@@ -26,9 +26,11 @@ def assistant_prompt(draws: Any, question: str = QUESTION, *, model: str = "") -
             f"Starts: {draws.samples[:, 0].tolist()}",
             f"Acceptance rate of each chain: {draws.accept_rate.round(3).tolist()}",
         ]
-    elif is_stan_fit(draws):
-        lines.append(f"Settings: sampler = Stan, warmup = {draws.num_draws_warmup}")
-    if divergences := count_divergences(draws):
+    elif settings := read(draws).settings:
+        lines.append(
+            "Settings: " + ", ".join(f"{key} = {value}" for key, value in settings.items())
+        )
+    if divergences := read(draws).divergences:
         lines.append(f"Divergent transitions: {divergences}")
     lines += ["", "Summary of the kept draws:", summary(draws).to_string(float_format="%.4g"), ""]
     lines.append("In place of a trace plot, the mean of each quarter of each chain:")

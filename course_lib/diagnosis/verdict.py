@@ -9,9 +9,9 @@ import numpy as np
 from course_lib.diagnosis.causes import Finding, Patient, likely_cause, outlying_starts
 from course_lib.diagnostics.ess import LEAST_DRAWS
 from course_lib.diagnostics.summaries import Measures, measure
-from course_lib.inputs.draws import count_divergences, move_rates, parameters
+from course_lib.inputs.draws import move_rates, parameters, read
 from course_lib.runs import Chain, Run
-from course_lib.samplers.mh import RANDOM_WALK
+from course_lib.samplers.metropolis import RANDOM_WALK
 
 MAX_RHAT = 1.01
 MIN_ESS = 400
@@ -72,7 +72,7 @@ def diagnose(draws: Any) -> Diagnosis:
     failures = [message for messages in failed.values() for message in messages]
 
     findings = []
-    if divergences := count_divergences(draws):
+    if divergences := read(draws).divergences:
         failures.insert(0, f"{divergences} transitions diverged")
         findings.append(
             Finding(

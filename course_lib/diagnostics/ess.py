@@ -1,27 +1,63 @@
-"""Autocorrelation, and what it costs: effective sample size and Monte Carlo standard error."""
+"""Autocorrelation and what it costs (chapter U18, section 7): effective sample size, and MCSE."""
 
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
-from scipy import fft
 
 from course_lib.diagnostics.rhat import normal_scores, split
 from course_lib.inputs import Array, as_count
-from course_lib.inputs.draws import per_parameter
+from course_lib.inputs.draws import DrawsLike, Statistic, per_parameter
 
 LEAST_DRAWS = 12  # a chain's halves must reach the first pair of lags
 
 
+def effective_size(x: Array) -> float:
+    """ESS = N/τ, where τ = 1 + 2(ρ₁ + ρ₂ + …), for N draws in chains that are already split.
+
+    Far lags are mere noise, so the sum must stop. Geyer's rule adds the lags in pairs,
+    τ = −1 + 2(ρ₀ + ρ₁) + 2(ρ₂ + ρ₃) + …, because for a reversible chain the true pairs are
+    positive and decreasing. It stops at the first that is not positive.
+    """
+    if x.min() == x.max():
+        return np.nan
+    rho, tau, pair = autocorrelations(x), -1.0, np.inf
+    for lag in range(0, x.shape[1], 2):
+        even, odd = next(rho), next(rho)
+        if even + odd <= 0 or lag >= x.shape[1] - 5:
+            break
+        pair = min(pair, even + odd)  # no pair may exceed the one before
+        tau += 2 * pair
+    # Two refinements from Stan, for chains that alternate: count one more lag, and cap the ESS.
+    tau += even if even + odd >= 0 else max(even, 0)
+    return float(x.size / max(tau, 1 / np.log10(x.size)))
+
+
+def autocorrelations(x: Array) -> Iterator[float]:
+    """ρ₀, ρ₁, ρ₂, … of all the chains together. Chains that disagree keep them high."""
+    n = x.shape[1]
+    yield 1.0
+    early = min(n, 6 + n // 8)  # later lags are seldom needed, so they are computed on demand
+    for first, stop in [(1, early), (early, n)]:
+        gamma = autocovariance(x, stop)
+        W = gamma[0] * n / (n - 1)  # W and V̂ are those of R-hat
+        V_hat = gamma[0] + x.mean(axis=1).var(ddof=1)
+        yield from (1 - (W - gamma[first:]) / V_hat).data
+
+
 def autocovariance(x: Array, n_lags: int) -> Array:
-    """The chains' average autocovariance, dividing by n, at lags 0 to n_lags − 1."""
+    """Σₜ (xₜ − x̄)(xₜ₊ₖ − x̄) / n for each lag k below n_lags, averaged over the chains.
+
+    A Fourier transform gives all these sums at once. Padding stops the lags wrapping round.
+    """
     m, n = x.shape
-    size = fft.next_fast_len(n + n_lags, real=True)  # padding stops the lags wrapping round
-    spectrum = fft.rfft(x - x.mean(axis=1, keepdims=True), size)
+    unit = 2 ** max((n + n_lags).bit_length() - 4, 0)
+    size = unit * ((n + n_lags) // unit + 1)  # a length with small factors is quick
+    spectrum = np.fft.rfft(x - x.mean(axis=1, keepdims=True), size)
     power = (spectrum.real**2 + spectrum.imag**2).sum(axis=0)
-    return fft.irfft(power, size)[:n_lags] / (m * n)
+    return np.fft.irfft(power, size)[:n_lags] / (m * n)
 
 
-def acf(x: Any, max_lag: int = 50) -> Array:
+def acf(x: DrawsLike, max_lag: int = 50) -> Array:
     """Autocorrelation at lags 0 to max_lag. Several chains pool their autocovariances."""
     n_lags = as_count("max_lag", max_lag, least=0) + 1
 
@@ -36,50 +72,43 @@ def acf(x: Any, max_lag: int = 50) -> Array:
     return per_parameter(of, x, least=2)
 
 
-def ess(x: Array) -> float:
-    """S/τ for chains that are already split, where τ = 1 + 2(ρ₁ + ρ₂ + …)."""
-    if x.min() == x.max():
-        return np.nan
-    n, S = x.shape[1], x.size
-    for n_lags in (min(n, 6 + n // 8), n):  # the sum nearly always stops among the early lags
-        gamma = autocovariance(x, n_lags)
-        W, V_hat = gamma[0] * n / (n - 1), gamma[0] + x.mean(axis=1).var(ddof=1)
-        rho = 1 - (W - gamma) / V_hat
-        rho[0] = 1
-        # Geyer's rule: add pairs of lags while they are positive; what follows is noise.
-        pairs = rho[:-1:2] + rho[1::2]
-        stops = (pairs <= 0) | (2 * np.arange(len(pairs)) >= n - 5)
-        if stops.any():
-            break
-    k = stops.argmax()
-    last = rho[2 * k] if rho[2 * k] > 0 or pairs[k] >= 0 else 0
-    tau = -1 + 2 * np.minimum.accumulate(pairs[:k]).sum() + last
-    return float(S / max(tau, 1 / np.log10(S)))
+def ess_bulk(draws: DrawsLike) -> Statistic:
+    """How many independent draws would locate the centre as well. Aim above 400.
+
+    Split each chain in two, replace the draws by the normal quantiles of their ranks, and take
+    ESS = N/(1 + 2(ρ₁ + ρ₂ + …)) of those. For the sum, see `cl.diagnostics.ess.effective_size??`.
+    """
+    return per_parameter(lambda x: effective_size(normal_scores(split(x))), draws, LEAST_DRAWS)
 
 
-def tail_ess(x: Array, q5: float, q95: float) -> float:
-    return float(np.min([ess(split(x <= q).astype(float)) for q in (q5, q95)]))
+def tail_size(x: Array, q5: float, q95: float) -> float:
+    """The ESS of "is the draw at or below the quantile?", for the worse of the two.
+
+    For a discrete quantity the answer may always be yes, and then that side has no ESS.
+    """
+    low, high = (effective_size(split(x <= q).astype(float)) for q in (q5, q95))
+    return float(np.fmin(low, high))
+
+
+def ess_tail(draws: DrawsLike) -> Statistic:
+    """The ESS of the 5% or the 95% quantile: see `cl.diagnostics.ess.tail_size??`."""
+    return per_parameter(lambda x: tail_size(x, *np.quantile(x, [0.05, 0.95])), draws, LEAST_DRAWS)
 
 
 def mcse(x: Array) -> float:
-    return float(x.std(ddof=1) / np.sqrt(ess(split(x))))
+    return float(x.std(ddof=1) / np.sqrt(effective_size(split(x))))
 
 
-def ess_bulk(draws: Any) -> Any:
-    """How many independent draws would locate the centre as well. Aim above 400."""
-    return per_parameter(lambda x: ess(normal_scores(split(x))), draws, LEAST_DRAWS)
-
-
-def ess_tail(draws: Any) -> Any:
-    """The same for the 5% and 95% quantiles, whichever is worse."""
-    return per_parameter(lambda x: tail_ess(x, *np.quantile(x, [0.05, 0.95])), draws, LEAST_DRAWS)
-
-
-def mcse_sd(draws: Any) -> Any:
-    """The Monte Carlo standard error of the sd: that of the variance, over twice the sd."""
-    return per_parameter(lambda x: mcse((x - x.mean()) ** 2) / (2 * x.std()), draws, LEAST_DRAWS)
-
-
-def mcse_mean(draws: Any) -> Any:
-    """The Monte Carlo standard error of the mean, sd/√ESS."""
+def mcse_mean(draws: DrawsLike) -> Statistic:
+    """The Monte Carlo standard error of the mean, sd/√ESS, with the ESS of the unranked draws."""
     return per_parameter(mcse, draws, LEAST_DRAWS)
+
+
+def mcse_sd(draws: DrawsLike) -> Statistic:
+    """The Monte Carlo standard error of the sd: that of the variance, over twice the sd."""
+
+    def of(x: Array) -> float:
+        squares = (x - x.mean()) ** 2
+        return float(squares.std() / np.sqrt(effective_size(split(squares))) / (2 * x.std()))
+
+    return per_parameter(of, draws, LEAST_DRAWS)

@@ -1,21 +1,19 @@
-"""The Gibbs sampler: redraw one coordinate at a time from its full conditional."""
+"""The Gibbs sampler (chapter 11.1, section 7)."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
-from math import isfinite
-from numbers import Real
-from typing import Any
 
-from course_lib.inputs import Array
-from course_lib.runs import Block, Run, in_blocks, plan_run, run_chains
-from course_lib.streams import Seed, Stream, as_stream
+from numpy.typing import ArrayLike
 
-Conditional = Callable[[Array, Stream], float]
+from course_lib.inputs import Array, as_choice
+from course_lib.inputs.conditionals import as_updates
+from course_lib.running import Block, Plan, run_chains
+from course_lib.runs import Run
+from course_lib.streams import Seed, as_stream
 
 
 def gibbs(
-    conditionals: Sequence[Conditional],
-    starts: Any,
+    conditionals: Sequence[Callable[..., ArrayLike]],
+    starts: ArrayLike,
     n_iter: int = 5000,
     warmup: int | None = None,
     rng: Seed = None,
@@ -23,33 +21,25 @@ def gibbs(
     order: str = "fixed",
     names: Iterable[str] | None = None,
 ) -> Run:
-    """conditionals[i](x, rng) draws coordinate i given the others.
+    """Redraw one coordinate at a time from its full conditional, given the newest of the others.
 
-    An iteration makes d updates: of each coordinate in turn, or of coordinates picked
-    independently and uniformly if order is "random".
+    conditionals[i](x, rng) draws coordinate i. One that returns k values draws the next k
+    coordinates together. An iteration is a sweep of one update for each conditional: in turn, or
+    picked independently and uniformly if order is "random".
     """
-    plan, rng, d = plan_run(starts, n_iter, warmup, names), as_stream(rng), len(conditionals)
-    if plan.shape != (d,):
-        raise ValueError(
-            f"starts begins with {plan.starts[0]}; pass a list with one start for each chain, "
-            f"each a vector with one value for each of the {d} conditionals."
-        )
-    if order not in ("fixed", "random"):
-        raise ValueError(f"order is {order!r}; pass 'fixed' or 'random'.")
+    plan, rng = Plan(starts, n_iter, warmup, names), as_stream(rng)
+    at_random = as_choice("order", order, {"fixed": False, "random": True})
+    updates = as_updates(conditionals, plan.starts[0], rng)  # (coordinates, conditional) pairs
+    d = len(updates)
 
     def advance(x: Array, n: int) -> Block:
         states = []
         for _ in range(n):
             x = x.copy()
-            for i in range(d) if order == "fixed" else (d * rng.random(d)).astype(int).tolist():
-                value = conditionals[i](x.copy(), rng)  # sees every update made so far
-                if not (isinstance(value, float | Real) and isfinite(value)):
-                    raise ValueError(
-                        f"conditionals[{i}] returned {value!r} at {x}; "
-                        "it must draw and return one finite number."
-                    )
-                x[i] = value
+            sweep = [updates[int(d * u)] for u in rng.random(d)] if at_random else updates
+            for i, conditional in sweep:
+                x[i] = conditional(x, rng)  # x already holds every update made so far
             states.append(x)
-        return states, n
+        return states, n  # Gibbs accepts all n moves
 
-    return run_chains(plan, partial(in_blocks, advance), sampler="Gibbs", order=order)
+    return run_chains(plan, advance, {"sampler": "Gibbs", "order": order})

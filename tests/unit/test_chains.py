@@ -232,7 +232,7 @@ def test_bad_input_to_the_other_samplers():
         cl.gibbs([lambda x, rng: 0, lambda x, rng: None], [[0, 0]])
     with pytest.raises(ValueError, match="one start for each chain"):
         cl.gibbs(cl.targets.BivariateNormal(0).conditionals, [0, 0])
-    with pytest.raises(ValueError, match="log_g is -inf at 5"):
-        cl.independence_sampler(NORMAL, stats.uniform(), [5])
+    with pytest.raises(ValueError, match="-inf at -5"):
+        cl.independence_sampler(GAMMA, stats.expon(scale=3), [-5])
     with pytest.raises(ValueError, match="gradient is"):
         cl.hmc(clinic.only_the_sum, lambda x: 0.0, [[0, 0]])

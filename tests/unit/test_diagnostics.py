@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 from scipy import signal, stats
 
 import course_lib as cl
+from course_lib.normal import normal_quantile
 from tests.reference import draws
 
 
@@ -87,6 +88,26 @@ def test_several_parameters():
 )
 def test_map_finds_the_mode(law, mode):
     assert cl.map_estimate(law.rvs(100_000, random_state=1)) == pytest.approx(mode, abs=0.15)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_map_lies_on_the_taller_of_two_modes(seed):
+    rng = np.random.default_rng(seed)
+    unit, apart, share = 10 ** rng.uniform(-6, 6), 10 ** rng.uniform(0.8, 5), rng.uniform(0.6, 0.9)
+    x = rng.normal(size=4000) + apart * rng.choice([-1, 1]) * (rng.random(4000) > share)
+    assert abs(cl.map_estimate(unit * x) / unit) < 0.5
+
+
+def test_map_of_a_discrete_parameter_is_its_commonest_value():
+    assert cl.map_estimate(np.repeat([1887, 1891, 1892, 1893], [40, 30, 29, 28])) == 1887
+    counts = stats.poisson(10**4).rvs(4000, random_state=1)
+    assert cl.map_estimate(counts) in range(10**4 - 50, 10**4 + 50)
+
+
+def test_normal_quantiles_are_scipys():
+    p = np.geomspace(1e-9, 0.5, 10_000)
+    p = np.concatenate([p, 1 - p])
+    assert_allclose(normal_quantile(p), stats.norm.ppf(p), rtol=0, atol=1e-12)
 
 
 @pytest.mark.parametrize(

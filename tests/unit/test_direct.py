@@ -131,12 +131,12 @@ def test_a_function_of_one_vector_is_not_mistaken_for_one_of_many():
     ("call", "says"),
     [
         (lambda: cl.rejection_sample(stats.beta(2, 2), stats.uniform(), 1.4, 1, 1), "Raise M"),
-        (lambda: cl.rejection_sample(stats.uniform(5), stats.uniform(), 2, 1, 1), "only 0 of"),
+        (lambda: cl.rejection_sample(stats.norm(), stats.norm(), 1e12, 1, 1), "only 0 of"),
         (lambda: cl.rejection_sample(stats.norm(), stats.norm(), 0, 1), "M is 0"),
         (lambda: cl.rejection_sample(stats.norm(), np.exp, 2, 1), "draw="),
-        (lambda: cl.rejection_sample(stats.norm().logpdf, stats.norm(), 2, 1), "f is -"),
+        (lambda: cl.rejection_sample(stats.norm().logpdf, stats.norm(), 2, 1), "f is a logpdf"),
         (
-            lambda: cl.importance_sampling(np.abs, stats.uniform(5), stats.uniform(), 10),
+            lambda: cl.importance_sampling(np.abs, stats.uniform(50), stats.norm(), 10, 1),
             "f is 0 at all",
         ),
         (lambda: cl.monte_carlo(lambda x: x * np.nan, stats.norm(), 10), "h is nan"),

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from scipy import stats
+from scipy import special, stats
 
 import course_lib as cl
 
@@ -37,6 +37,21 @@ def test_two_states(a, b):
     assert_allclose(
         cl.distance_to_stationary(P, 0, 8), a / (a + b) * abs(1 - a - b) ** np.arange(9)
     )
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_long_chain_in_any_order_of_its_states(seed):
+    """π spans 600 orders of magnitude; with two wells, it is tiny only in the middle."""
+    k, rng = 640, np.random.default_rng(seed)
+    up = np.where((np.arange(k) < k / 2) & (seed % 2 == 1), 0.01, 0.9)
+    down = np.where(up < 0.5, 0.9, 0.01 if seed % 2 else 0.1)
+    P = np.diag(up[:-1], 1) + np.diag(down[1:], -1)
+    P += np.diag(1 - P.sum(axis=1)).clip(0)
+    pi = special.softmax(np.append(0, np.cumsum(np.log(up[:-1] / down[1:]))))
+    order = [np.arange(k), np.arange(k)[::-1], rng.permutation(k)][seed // 2]
+    P = P[np.ix_(order, order)]
+    assert_allclose(cl.stationary(P), pi[order], rtol=1e-9, atol=1e-300)
+    assert cl.detailed_balance(P)
 
 
 def test_stationary_without_balance_or_irreducibility():

@@ -7,7 +7,7 @@ import pytest
 @pytest.mark.parametrize(
     ("module", "absent"),
     [
-        ("course_lib", ["matplotlib", "ipywidgets", "pandas", "scipy.stats"]),
+        ("course_lib", ["matplotlib", "ipywidgets", "pandas", "scipy"]),
         ("course_lib.plots", ["course_lib.panels", "course_lib.checks"]),
         ("course_lib.panels", ["matplotlib.pyplot", "course_lib.checks"]),
     ],

@@ -1,11 +1,14 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
+from matplotlib import pyplot
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 
 import course_lib as cl
 from course_lib import geometry, plots
-from course_lib.checks import figures
 
 NAME = r"$\bad{ <平均> $"
 RUN = cl.metropolis(lambda x: -x @ x / 2, [[0, 1], [2, 3]], 600, rng=1, names=[NAME, "b"])
@@ -30,13 +33,97 @@ def test_trace_has_every_draw_and_the_warmup():
 
 def test_histogram_is_a_density_beside_the_exact_one():
     ax = plots.histogram(RUN, stats.norm(), "b")
-    assert figures.histogram_kind(ax, RUN.draws[..., 1].ravel()) == "density"
+    heights, edges, _ = ax.patches[0].get_data()
+    assert_allclose(heights, np.histogram(RUN["b"], edges, density=True)[0])
     assert_allclose(ax.lines[0].get_ydata(), stats.norm.pdf(ax.lines[0].get_xdata()))
 
 
 def test_areas_shades_the_hdi():
     x = plots.areas(RUN, "b", prob=0.8).collections[0].get_paths()[0].vertices[:, 0]
     assert_allclose([x.min(), x.max()], cl.hdi(RUN, 0.8)[1])
+
+
+def test_the_parameter_may_come_second_in_every_plot():
+    for plot in (plots.trace, plots.histogram, plots.acf, plots.rank, plots.areas):
+        ax = plot(RUN, "b")
+        assert "b" in (ax.get_xlabel() + " " + ax.get_ylabel()).split()
+    assert plots.acf(RUN, "b", 20).get_xlim() == plots.acf(RUN, 20, "b").get_xlim() == (-1, 21)
+    assert len(plots.histogram(RUN, "b", stats.norm()).lines) == 1
+
+
+@pytest.mark.parametrize("law", [stats.poisson(3.5), stats.bernoulli(0.3), stats.poisson(4000)])
+def test_histogram_of_counts_matches_their_law(law):
+    ax = plots.histogram(law.rvs((4, 10_000), random_state=1), law)
+    heights, edges, _ = ax.patches[0].get_data()
+    assert_allclose(heights * np.diff(edges), np.diff(law.cdf(edges)), atol=0.01)
+    assert_allclose(ax.lines[0].get_ydata(), law.pmf(ax.lines[0].get_xdata()))
+    assert ax.get_ylim()[1] < 1.2 * heights.max()
+
+
+def test_histogram_takes_a_formula_that_holds_only_on_the_support():
+    x = stats.beta(2, 2).rvs(500, random_state=1)
+    grid, curve = plots.histogram(x, lambda p: 6 * p * (1 - p), window=(-1, 2)).lines[0].get_data()
+    assert_allclose(np.nan_to_num(curve), stats.beta(2, 2).pdf(grid), atol=1e-12)
+
+
+@pytest.mark.parametrize("values", [2, 6, 40])
+def test_rank_plot_of_a_healthy_discrete_parameter_is_flat(values):
+    x = np.random.default_rng(1).integers(values, size=(4, 20_000))
+    for patch in plots.rank(x).patches:
+        tops, _, base = patch.get_data()
+        assert_allclose(tops - base, 0.6, rtol=0.15)  # 0.6 is the dashed line
+
+
+def test_rank_plot_without_ties_is_the_histogram_of_the_ranks():
+    x = np.random.default_rng(1).normal(size=(2, 500)) * [[1], [3]]
+    counts = np.histogram(stats.rankdata(x)[:500] - 0.5, 20, (0, 1000))[0]
+    tops = plots.rank(x).patches[0].get_data().values - 1
+    assert_allclose(tops / tops.sum(), counts / 500, atol=1e-12)
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        [(0.6, stats.norm()), (0.4, stats.norm(30))],
+        [(0.5, stats.norm(-6)), (0.5, stats.norm(6))],
+        [(0.3, stats.norm(0, 0.1)), (0.7, stats.norm(5, 2))],
+        [(1, stats.expon())],
+        [(1, stats.uniform(1e6))],
+        [(1, stats.cauchy())],
+    ],
+)
+def test_areas_draws_the_true_density(parts):
+    x = np.concatenate([law.rvs(int(40_000 * share), random_state=1) for share, law in parts])
+    grid, curve = plots.areas(x).lines[0].get_data()
+    truth = sum(share * law.pdf(grid) for share, law in parts)
+    assert np.abs(curve - truth).max() < 0.12 * truth.max()
+
+
+def test_areas_of_a_discrete_parameter_has_a_bar_for_each_value():
+    bars = plots.areas(np.repeat([1889, 1890, 1891], [20, 30, 50])).containers[0]
+    assert_allclose(
+        [(b.get_center()[0], b.get_height()) for b in bars], [(1889, 0.2), (1890, 0.3), (1891, 0.5)]
+    )
+
+
+def test_importing_and_plotting_leave_matplotlibs_defaults_alone():
+    code = """
+import matplotlib.pyplot as plt
+plt.figure()
+before = dict(plt.rcParams)
+from course_lib import checks, panels, plots
+plots.trace([[1, 2, 3], [2, 3, 1]])
+print([key for key in before if before[key] != plt.rcParams[key]])
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+def test_a_learners_own_legend_survives():
+    figure, ax = pyplot.subplots(layout="constrained")
+    own = figure.legend(ax.plot([0, 1]), ["mine"])
+    plots.trace(RUN, ax=ax)
+    plots.trace(RUN, ax=ax)
+    assert figure.legends[0] is own and len(figure.legends) == 2
 
 
 def test_unknown_parameter():

@@ -6,7 +6,6 @@ from numpy.testing import assert_allclose
 
 import course_lib as cl
 from course_lib import models
-from course_lib.diagnostics.rhat import variances
 from tests.reference import EXPECTED, U18, draws
 
 
@@ -28,7 +27,21 @@ def test_stream_has_a_generators_signatures():
         cl.RStream(7).normal(loc=[1, 2, 3], scale=2, size=(2, 3)), [1, 2, 3] + 2 * z.reshape(2, 3)
     )
     close(cl.RStream(7).uniform([0, 1], 3), [0, 1] + np.array([3, 2]) * cl.RStream(7).random(2))
-    assert cl.RStream(-1).random() == cl.RStream(2**32 - 1).random()
+
+
+def test_stream_uses_no_number_where_r_uses_none():
+    rng = cl.RStream(7)
+    ours = [*rng.normal(1, [2, 0, 2]), *rng.uniform([4, 0], 4), rng.normal(5, 0), rng.random()]
+    close(
+        ours, [5.574494322681048, 1, -1.393543364444699, 4, 0.974997562356293, 5, 0.792010425822809]
+    )
+
+
+def test_stream_takes_the_seeds_that_r_takes():
+    close([cl.RStream(s).random() for s in (-5, 2**31 - 1)], [0.734594767913222, 0.689667426748201])
+    for seed in (2**31, -(2**31)):
+        with pytest.raises(ValueError, match=f"seed is {seed}"):
+            cl.RStream(seed)
 
 
 @pytest.mark.parametrize("name", U18["runs"])
@@ -52,7 +65,8 @@ def test_seeded_runs(name):
             close(ours[key], r[key])
     if together := run.get("together"):
         x = np.array(kept)
-        ours = dict(zip(["W", "V_hat"], variances(x)), B=4000 * x.mean(axis=1).var(ddof=1))
+        W, B = x.var(axis=1, ddof=1).mean(), 4000 * x.mean(axis=1).var(ddof=1)
+        ours = {"W": W, "B": B, "V_hat": W * cl.rhat_classic(x) ** 2}
         for key, value in together.items():
             close(ours[key] if key in ours else getattr(cl, key)(x), value)
 

@@ -1,0 +1,76 @@
+"""Run any sampler's chains one after another, a block of steps at a time, and store them."""
+
+import reprlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from course_lib.inputs import LogDensity, Point, as_array, as_names, as_size, as_warmup
+from course_lib.inputs.functions import each_point, plain_number, progress_bar, quietly
+from course_lib.runs import Run
+
+Block: TypeAlias = tuple[Sequence[Any], int]  # consecutive states, and how many moves were accepted
+Advance: TypeAlias = Callable[..., Block]  # advance(x, n) takes n steps from the state x
+Schedule: TypeAlias = Callable[[Advance, Point, int], Iterator[Block]]
+
+BLOCK_SIZE = 1000  # changing this changes the draws that a NumPy seed gives
+HEIGHTS = 800  # about how many values of the log density a long run keeps, for `diagnose`
+
+
+class Plan:
+    """The checked starts, length and names of a run that is about to be made."""
+
+    def __init__(
+        self, starts: ArrayLike, n_iter: int, warmup: int | None, names: Iterable[str] | None
+    ) -> None:
+        array = np.atleast_1d(as_array("starts", starts))
+        if array.size == 0 or array.ndim > 2:
+            raise ValueError(
+                f"starts is {reprlib.repr(starts)}; pass one number or one vector for each chain."
+            )
+        self.starts, self.shape = each_point(array), array.shape[1:]
+        self.n_iter = as_size("n_iter", n_iter, each=array.size, least=2)
+        self.warmup = self.n_iter // 2 if warmup is None else as_warmup(warmup, self.n_iter)
+        self.names = as_names(names, self.shape)
+
+    def keep_whole_numbers(self) -> None:
+        """For a sampler that can be discrete: a start such as 3 stays an int, and so can index."""
+        if not self.shape:
+            self.starts = [plain_number(float(x)) for x in self.starts]
+
+
+def in_blocks(advance: Advance, x: Point, n_steps: int) -> Iterator[Block]:
+    """Take n_steps from x a block at a time, which keeps the noise drawn ahead small."""
+    for done in range(0, n_steps, BLOCK_SIZE):
+        states, accepted = advance(x, min(BLOCK_SIZE, n_steps - done))
+        x = states[-1]
+        yield states, accepted
+
+
+def run_chains(
+    plan: Plan,
+    advance: Advance,
+    settings: dict[str, object],
+    log_pi: LogDensity | None = None,
+    schedule: Schedule = in_blocks,
+) -> Run:
+    """Advance a chain from each start in turn."""
+    samples = np.empty((len(plan.starts), plan.n_iter, *plan.shape))
+    accepted = np.zeros(len(plan.starts))
+    n_steps = plan.n_iter - 1
+    with progress_bar(len(plan.starts) * n_steps, "step") as bar:
+        for c, start in enumerate(plan.starts):
+            samples[c, 0], t = start, 1
+            for states, n_accepted in schedule(advance, start, n_steps):
+                samples[c, t : t + len(states)] = states
+                accepted[c] += n_accepted
+                t += len(states)
+                bar.update(len(states))
+    heights = {}
+    if log_pi is not None:
+        with np.errstate(all="ignore"):
+            for t in range(0, plan.n_iter, max(25, len(samples) * plan.n_iter // HEIGHTS)):
+                heights[t] = np.array([quietly(log_pi, x) for x in each_point(samples[:, t])])
+    return Run(samples, plan.warmup, accepted / n_steps, plan.names, settings, heights=heights)
