@@ -1,16 +1,23 @@
 """Install mcmc-workbook into a virtual environment beside this file, and run it.
 
 python run.py [start] [DIR]   open the course in JupyterLab
+python run.py pack [ZIP]      make a students' edition, without the solutions
+python run.py grade FOLDER    mark a folder of submissions
 python run.py test            run the tests
 python run.py build           regenerate the notebooks from their sources
 python run.py bench           time the course beside its peers
+
+Add --help after a task's name for its options.
 """
 
+import difflib
 import hashlib
+import sqlite3
 import subprocess
 import sys
 import sysconfig
 import venv
+from contextlib import closing
 from pathlib import Path
 
 if sys.version_info < (3, 11):  # noqa: UP036 (this file runs before pip can check)
@@ -19,10 +26,12 @@ if sys.version_info < (3, 11):  # noqa: UP036 (this file runs before pip can che
 import tomllib
 
 ROOT = Path(__file__).resolve().parent
-WORKBOOK = ["-m", "course_lib.workbook"]
+WORKBOOK = ["-P", "-m", "course_lib.workbook"]  # -P: import nothing from the current folder
 # Each task's environment, dependency groups and Python arguments.
 TASKS = {
     "start": (".venv", [], [*WORKBOOK, "start"]),
+    "pack": (".venv", [], [*WORKBOOK, "pack"]),
+    "grade": (".venv", [], [*WORKBOOK, "grade"]),
     "test": (".venv", ["dev"], ["-m", "pytest"]),
     "build": (".venv", ["dev"], [*WORKBOOK, "build"]),
     "bench": (".venv-bench", ["dev", "bench"], ["-m", "tests.benchmarks"]),
@@ -40,9 +49,21 @@ def install(folder: Path, groups: list[str]) -> Path:
         return python
 
     print(f"Installing into {folder.name}; the first time takes a few minutes.", flush=True)
+    folder.mkdir(exist_ok=True)
+    # Two installations at once would spoil each other. This is the standard library's one
+    # portable lock, and it ends with its process.
+    with closing(sqlite3.connect(folder / "install.lock", timeout=3600)) as guard:
+        guard.execute("BEGIN EXCLUSIVE")
+        if not (python.exists() and stamp.exists()):
+            fill(folder, python, groups)
+            stamp.touch()
+    return python
+
+
+def fill(folder: Path, python: Path, groups: list[str]) -> None:
     if not python.exists():
         venv.create(folder, symlinks=sys.platform != "win32")
-    listed = tomllib.loads(project)["dependency-groups"]
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["dependency-groups"]
     packages = ["pip", *(package for group in groups for package in listed[group])]
     pip = [sys.executable, "-m", "pip", "--python", str(python), "install", "--quiet"]
     # The benchmark's peers have limits of their own, which the lock could contradict.
@@ -50,18 +71,34 @@ def install(folder: Path, groups: list[str]) -> Path:
     wanted = [*pins, "-e", ".[stan]" if groups else ".", *packages]
     if subprocess.call([*pip, *wanted], cwd=ROOT):
         sys.exit("The installation failed: see pip's message above, then run this again.")
-    stamp.touch()
-    return python
+
+
+def take_task(arguments: list[str]) -> str:
+    """Remove the task's name, if there is one. A slip in it must not become a new workbook."""
+    word = arguments[0] if arguments else ""
+    if word in TASKS:
+        return arguments.pop(0)
+    is_workbook = Path(word, "exercises").is_dir()
+    if not is_workbook and (near := difflib.get_close_matches(word.lower(), TASKS, 1, 0.72)):
+        sys.exit(
+            f"Did you mean python run.py {near[0]}? "
+            f"For a workbook called {word}, use python run.py start {word}."
+        )
+    if word in ("update", "help"):
+        sys.exit(f"Did you mean python run.py --{word}?")
+    return "start"
 
 
 def main(arguments: list[str]) -> int:
     if arguments[:1] in (["-h"], ["--help"]):
         print(__doc__)
         return 0
-    task = arguments.pop(0) if arguments and arguments[0] in TASKS else "start"
+    task = take_task(arguments)
     folder, groups, command = TASKS[task]
+    if groups and not any(ROOT.glob("notebooks/*.py")):
+        sys.exit(f"{task} needs the whole project, and this is the students' edition.")
     python = install(ROOT / folder, groups)
-    cwd = None if task == "start" else ROOT
+    cwd = ROOT if groups else None
     process = subprocess.Popen([python, *command, *arguments], cwd=cwd)
     while True:
         try:

@@ -66,14 +66,19 @@ def add(file: Path, new: dict[str, Attempt]) -> dict[str, Attempt]:
     return both
 
 
+def file_for(place: Path) -> Path | None:
+    """The progress file of a notebook in this folder, if its results are kept."""
+    workbook = storage.find_workbook(place)
+    if workbook is None or place.is_relative_to(workbook / "solutions"):
+        return None
+    return workbook / FILE
+
+
 def _file() -> Path | None:
     places = [_FIRST_FOLDER]
     with suppress(FileNotFoundError):  # the current folder may have been deleted
         places.append(Path.cwd())
-    for place in places:
-        if workbook := storage.find_workbook(place):
-            return None if place.is_relative_to(workbook / "solutions") else workbook / FILE
-    return None
+    return next((file_for(place) for place in places if storage.find_workbook(place)), None)
 
 
 def _synchronise(file: Path | None) -> dict[str, Attempt]:

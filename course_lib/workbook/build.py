@@ -10,7 +10,9 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 
 from course_lib import stan
+from course_lib.workbook import origins
 from course_lib.workbook.blanks import learner_copy
+from course_lib.workbook.cells import Cell, describe, digest, match, parse, serialise
 from course_lib.workbook.saving import strip_widgets
 
 METADATA = {
@@ -19,14 +21,38 @@ METADATA = {
 }
 
 
+def _cells(notebook: NotebookNode, ids: list[str | None]) -> list[Cell]:
+    """A tag is part of a cell's kind, so that a place to write never becomes an explanation."""
+    kinds = (" ".join([c.cell_type, *c.metadata.get("tags", [])]) for c in notebook.cells)
+    return describe(zip(ids, kinds, (cell.source for cell in notebook.cells)))
+
+
+def keep_ids(notebook: NotebookNode, stored: NotebookNode) -> None:
+    """Give each cell the id that it had when last built, unless its source gives it one."""
+    stated = [cell.metadata.pop("id", None) for cell in notebook.cells]
+    if repeated := [id for id in stated if id and stated.count(id) > 1]:
+        raise ValueError(f"Two cells have the id {repeated[0]}.")
+    old, new = _cells(stored, [cell.id for cell in stored.cells]), _cells(notebook, stated)
+    was = match(old, new)
+    taken = {cell.id for cell in old + new}
+    for j, cell in enumerate(notebook.cells):
+        id = stated[j] or (old[was[j]].id if j in was else None)
+        if id is None:
+            id = digest(cell.source)
+            while id in taken:
+                id = digest(id)
+        cell.id = id
+        taken.add(id)
+
+
 def unrun_notebooks(root: Path) -> Iterator[tuple[Path, NotebookNode]]:
     """Every notebook's path, and the cells that its source says it should have."""
     for source in sorted([*root.glob("notebooks/*.py"), *root.glob("solutions/*.py")]):
-        notebook = jupytext.read(source, fmt="py:percent")
-        for number, cell in enumerate(notebook.cells):
-            cell.id = f"cell-{number}"
-            cell.metadata.pop("lines_to_next_cell", None)
         path = source.with_suffix(".ipynb")
+        notebook = jupytext.read(source, fmt="py:percent")
+        for cell in notebook.cells:
+            cell.metadata.pop("lines_to_next_cell", None)
+        keep_ids(notebook, parse(path.read_bytes()) if path.exists() else NotebookNode(cells=[]))
         yield path, notebook
         if source.parent.name == "solutions":
             yield root / "exercises" / path.name, learner_copy(notebook)
@@ -50,8 +76,10 @@ def build(root: Path, names: list[str]) -> None:
         client.extra_arguments = ["--IPKernelApp.log_level=ERROR"]
         client.execute(cwd=str(path.parent))
         notebook.metadata = nbformat.from_dict(METADATA)
-        strip_widgets(notebook)
-        text = (nbformat.writes(notebook) + "\n").encode()
+        strip_widgets(notebook, all_of_them=True)
+        origins.stamp(notebook)
+        nbformat.validate(notebook)
+        text = serialise(notebook)
         if changed := not path.exists() or path.read_bytes() != text:
             path.write_bytes(text)
         print(f"{label}: {'written' if changed else 'unchanged'}", flush=True)

@@ -1,46 +1,64 @@
-"""mcmc-workbook start opens a learner's copy of the course; mcmc-workbook build regenerates it."""
+"""The mcmc-workbook command: its arguments, and which module does each job."""
 
 import argparse
 import io
+import math
 import sys
 from pathlib import Path
 
-from course_lib.workbook.start import COURSE, copy_course, launch
+from course_lib.workbook import start
+from course_lib.workbook.course import COURSE
 
 
 def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(prog="mcmc-workbook", description="A course on MCMC.")
     commands = top.add_subparsers(dest="command", required=True)
-    start = commands.add_parser(
+
+    command = commands.add_parser(
         "start",
         help="copy the course to your own folder and open it in JupyterLab",
         epilog="--no-browser, --allow-root, --debug and any --name=value go on to JupyterLab.",
         allow_abbrev=False,
     )
-    start.add_argument(
-        "folder", nargs="?", default="my-workbook", metavar="DIR", help="default: %(default)s"
+    add = command.add_argument
+    add("folder", nargs="?", metavar="DIR", help="default: the workbook you are in, or my-workbook")
+    add("--update", action="store_true", help="bring corrections into notebooks you have changed")
+    add("--no-launch", action="store_true", help="only copy")
+    add(
+        "--solutions",
+        action=argparse.BooleanOptionalAction,
+        help="add the solutions, or leave them out; the workbook remembers which",
     )
-    start.add_argument("--no-launch", action="store_true", help="only copy")
-    start.add_argument("--no-solutions", action="store_true", help="leave the solutions out")
-    start.add_argument("--port", type=int, help="the first port to try (default: 8888)")
-    build = commands.add_parser("build", help="regenerate the notebooks from their .py sources")
-    build.add_argument(
+    add("--port", type=int, help="the first port to try (default: 8888)")
+
+    command = commands.add_parser("pack", help="make a students' edition, without the solutions")
+    command.add_argument(
+        "file", nargs="?", default="students.zip", type=_path, help="default: %(default)s"
+    )
+
+    add = commands.add_parser(
+        "grade",
+        help="mark a folder of submissions",
+        epilog="This runs the students' code with your rights. It is no sandbox.",
+    ).add_argument
+    add("folder", type=_path, metavar="FOLDER", help="has a folder or zip file for each student")
+    add(
+        "-o",
+        "--output",
+        default="marks.csv",
+        type=_path,
+        metavar="CSV",
+        help="default: %(default)s; the written answers go beside it, as a .html page",
+    )
+    add("--jobs", type=_positive, metavar="N", help="students marked at once (default: the cores)")
+    add("--seconds", type=_positive, default=60, metavar="S", help="for a cell (default: 60)")
+    add("--memory", type=_positive, default=2, metavar="GB", help="for a notebook (default: 2)")
+
+    command = commands.add_parser("build", help="regenerate the notebooks from their .py sources")
+    command.add_argument(
         "names", nargs="*", metavar="NAME", help="such as U18_practice; default: all"
     )
     return top
-
-
-def start(folder: Path, solutions: bool) -> None:
-    try:
-        added, kept = copy_course(folder, solutions)
-    except OSError as error:
-        sys.exit(
-            f"Cannot copy the course to {folder}: {error.strerror} ({error.filename}). "
-            "Name a folder that you can write to: mcmc-workbook start DIR"
-        )
-    print(f"Your workbook is {folder}: {added} files added, {kept} kept as they were.", flush=True)
-    if kept:
-        print("For a fresh copy of a notebook, rename or delete yours and start again.", flush=True)
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -48,23 +66,53 @@ def main(arguments: list[str] | None = None) -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     command = parser()
     given, extra = command.parse_known_args(arguments)
-    if extra and (given.command == "build" or given.no_launch or not all(map(_for_jupyter, extra))):
+    if extra and (given.command != "start" or given.no_launch or not all(map(_for_jupyter, extra))):
         command.error(f"unrecognised arguments: {' '.join(extra)}")
+    try:
+        _run(given, extra)
+    except (ValueError, OSError) as error:
+        sys.exit(str(error))
+
+
+def _run(given: argparse.Namespace, for_jupyter: list[str]) -> None:
     if given.command == "start":
-        folder = Path(given.folder).expanduser().absolute()
-        start(folder, not given.no_solutions)
+        folder = start.choose_folder(given.folder)
+        start.prepare(folder, given.solutions, given.update)
         if not given.no_launch:
-            launch(folder, extra + ([] if given.port is None else [f"--port={given.port}"]))
+            port = [] if given.port is None else [f"--port={given.port}"]
+            start.launch(folder, for_jupyter + port)
+    elif given.command == "pack":
+        from course_lib.workbook.pack import pack
+
+        pack(given.file)
+    elif given.command == "grade":
+        from course_lib.workbook.grading import Limits, grade
+
+        jobs = given.jobs and math.ceil(given.jobs)
+        grade(given.folder, given.output, Limits(given.seconds, given.memory), jobs)
     else:
-        if not (COURSE / "pyproject.toml").exists():
+        if not (COURSE / "course_lib").is_dir() or not any(COURSE.glob("notebooks/*.py")):
             sys.exit("build works in a clone of the project: python run.py build")
         from course_lib.workbook.build import build
 
         build(COURSE, given.names)
 
 
+def _path(text: str) -> Path:
+    return Path(text).expanduser().absolute()
+
+
+def _positive(text: str) -> float:
+    try:
+        if 0 < float(text) < math.inf:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"{text} is not a positive number")
+
+
 def _for_jupyter(argument: str) -> bool:
     """Anything else is more likely a slip, and a mistyped --no-solutions must not pass."""
     return argument in ("--no-browser", "--allow-root", "--debug") or (
-        argument.startswith("--") and "=" in argument
+        argument.startswith("--") and "=" in argument and "solution" not in argument.split("=")[0]
     )
