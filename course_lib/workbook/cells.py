@@ -33,12 +33,13 @@ def parse(content: bytes) -> NotebookNode:
     """A notebook, or a ValueError. Like Jupyter, this forgives what the schema alone forbids."""
     try:
         notebook = rejoin_lines(nbformat.from_dict(json.loads(content)))
-        notebook.setdefault("metadata", NotebookNode()).keys()
-        for cell in notebook.cells:
-            cell.setdefault("metadata", NotebookNode()).keys()
-            cell.cell_type.strip(), cell.source.strip()
+        for part in (notebook, *notebook.cells):
+            part.metadata = NotebookNode(part.get("metadata", {}))
+        texts = [text for c in notebook.cells for text in (c.cell_type, c.source, c.get("id", ""))]
     except (AttributeError, KeyError, TypeError) as error:
         raise ValueError("it does not have a notebook's structure") from error
+    if not all(isinstance(text, str) for text in texts):
+        raise ValueError("one of its cells is not text")
     return notebook
 
 

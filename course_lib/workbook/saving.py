@@ -40,8 +40,9 @@ def choices_in(notebook: Json) -> dict[str, str]:
     """The quiz choices that a notebook holds. One that it shows beats one in its metadata."""
     choices: dict[str, str] = {}
     for holder in (notebook, *_outputs(notebook)):
-        with suppress(KeyError, TypeError):
-            choices |= {**holder["metadata"][METADATA_KEY]["choices"]}
+        with suppress(KeyError, TypeError, AttributeError):
+            chosen = holder["metadata"][METADATA_KEY]["choices"]
+            choices |= {id: str(letter) for id, letter in chosen.items()}
     return choices
 
 

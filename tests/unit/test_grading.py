@@ -81,6 +81,13 @@ def hand_in(folder, outside):
     give("forger", cheat)
     give("forger", theory(), "backups/2026-01-01/" + THEORY)
     give("clicker", click(click(fresh(PRACTICE), "18-C-1", "A"), "18-C-2", "A"), "quiz.ipynb")
+    typed = click(click(fresh(PRACTICE), "18-C-1", "B"), "18-C-2", "C")
+    for id in ("18-C-1", "18-C-2"):
+        add_after(
+            typed, check_cell(typed, id), new_code_cell(f'answer = "A"\ncheck("{id}", answer)')
+        )
+    typed.metadata[METADATA_KEY]["choices"] = {"18-C-2": "C"}  # saved after that click
+    give("typist", typed)
     give("copier", solve(fresh("solutions/11_1_exercises.ipynb"), THEORY), "solutions/a.ipynb")
 
     typo = theory(e2="def threshold(y)\n    return 1")
@@ -185,6 +192,10 @@ def test_forgery_earns_nothing_and_choices_are_judged_again(marked):
     failed = dict.fromkeys(["11.1-3", "11.1-5", "18-C-1"], "failed")
     assert attempts(marked.rows["forger"]) == failed | passed("18-C-2")
     assert attempts(marked.rows["clicker"]) == {"18-C-1": "passed", "18-C-2": "failed"}
+
+
+def test_a_typed_letter_counts_unless_a_click_came_later(marked):
+    assert attempts(marked.rows["typist"]) == passed("18-C-1", "18-C-2")
 
 
 def test_a_syntax_error_costs_only_its_exercise(marked):

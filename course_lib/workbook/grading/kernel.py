@@ -11,7 +11,7 @@ import signal
 import sys
 import threading
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -73,11 +73,9 @@ class Evidence:
     error: Mark | None = None  # of the first cell that did not run
 
     def mark(self) -> Mark:
-        result = self.asked or self.own
-        if self.own and self.asked:
-            renamed = self.own_is_code and self.own.status in EARNED
-            if self.asked.status == BLANK or renamed and self.asked.status not in EARNED:
-                result = self.own
+        result = self.asked if self.asked and self.asked.status != BLANK else self.own
+        if self.own and self.own_is_code and self.own.status in EARNED:
+            result = self.own  # a right function, under a name of the student's choosing
         return Mark(result.status, result.message) if result else self.error or Mark(BLANK)
 
 
@@ -92,12 +90,14 @@ class Marker:
             self.shell.run_cell(source)
         self._run_cells(range(len(self.job.code)))
         # A helper may be defined below its use, if the student ran the cells out of order.
-        again = [id for id, known in self.evidence.items() if "NameError" in known.mark().message]
-        for id in again:
-            del self.evidence[id]
-        self._run_cells([j for j, (id, _) in enumerate(self.job.code) if id in again])
+        for id, first in list(self.evidence.items()):
+            if "NameError" in first.mark().message:
+                del self.evidence[id]
+                self._run_cells([j for j, cell in enumerate(self.job.code) if cell[0] == id])
+                if self.evidence[id].mark().status not in EARNED:
+                    self.send(Marked(id, first.mark()))
 
-    def _run_cells(self, positions: "range | list[int]") -> None:
+    def _run_cells(self, positions: Sequence[int]) -> None:
         last = {self.job.code[j][0]: j for j in positions}
         for j in positions:
             id, source = self.job.code[j]
@@ -107,7 +107,6 @@ class Marker:
             if id is not None:
                 self.evidence[id].error = self.evidence[id].error or error
                 if j == last[id]:
-                    self.cell = None if j in self.job.stopped else j
                     self._finish(id)
 
     def _run_cell(self, source: str) -> Mark | None:
@@ -154,7 +153,8 @@ class Marker:
         result = self._judge(id, (answer, parts))
         values = [*answer, *parts.values()]
         if asked and _identical(asked, (answer, parts)):
-            known.asked = result if result.status != BLANK else known.asked or result
+            if result.status != BLANK or known.asked is None:
+                known.asked = result
         elif result.status != BLANK:
             known.own, known.own_is_code = result, any(map(callable, values))
         self.send(Marked(id, known.mark()))
@@ -179,7 +179,8 @@ def _quiet_shell() -> InteractiveShell:
     """A shell that shows nothing, and installs nothing on the instructor's machine."""
     config = Config(HistoryManager={"enabled": False})
     shell = InteractiveShell.instance(config=config, ast_node_interactivity="none")
-    vars(shell).update(system=_nothing, showtraceback=_nothing, showsyntaxerror=_nothing)
+    silenced = ["system", "getoutput", "showtraceback", "showsyntaxerror"]
+    vars(shell).update(dict.fromkeys(silenced, _nothing))
     for name in IGNORED_MAGICS:
         shell.register_magic_function(_nothing, magic_name=name)
     return shell

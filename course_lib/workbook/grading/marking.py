@@ -6,25 +6,24 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-from nbformat import NotebookNode
-
 from course_lib import storage
 from course_lib.checks.checker import judge
 from course_lib.checks.questions import QUESTIONS
 from course_lib.workbook import course
-from course_lib.workbook.cells import parse
 from course_lib.workbook.grading import reports, submissions, watching, written
 from course_lib.workbook.grading.kernel import BLANK, EARNED, Job, Mark
 from course_lib.workbook.grading.papers import Paper, exercise_sets, read_paper
 from course_lib.workbook.grading.reports import Student
 from course_lib.workbook.grading.watching import Limits
-from course_lib.workbook.saving import choices_in, saved_choices
 
 
 def grade(folder: Path, table: Path, limits: Limits, jobs: int | None = None) -> None:
     found = submissions.students(folder)
     page = table.with_suffix(".html")
     _check_outputs(table, page, [path for paths in found.values() for path in paths])
+    used = {table, page, *(path for paths in found.values() for path in paths)}
+    for path in sorted(set(folder.glob("[!._]*")) - used):
+        print(f"Passing over {path.name}, which is no folder, zip file or notebook.")
     exercise_sets()  # read the course once, before the threads need it
     print(f"Marking {len(found)} students. Their code runs with your rights.", flush=True)
     with ThreadPoolExecutor(jobs or _cores()) as pool:
@@ -80,28 +79,29 @@ def mark_student(name: str, sources: list[Path], limits: Limits) -> Student:
         for path in submissions.notebooks(scratch):  # read all, before any code can change one
             label = submissions.readable(path.relative_to(scratch).as_posix())
             try:
-                notebook = parse(path.read_bytes())
-                paper = read_paper(notebook)
+                paper = read_paper(path)
             except Exception as error:  # whatever is wrong with it, it costs only this student
                 if f"notebooks/{path.name}" not in course.names():
                     unreadable.append(f"{label} cannot be read: {error}.")
                 continue
             if paper.ids and not (paper.is_solutions and path.parent.name == "solutions"):
-                papers[label] = path, notebook, paper, saved_choices(path)
-                written.collect(student, paper, path.parent, scratch)
+                papers[label] = paper
+                written.collect(student, paper, scratch)
 
         sheets = {}
-        for label, (path, notebook, paper, saved) in papers.items():
+        for label, paper in papers.items():
             if paper.is_solutions:
                 student.notes.append(f"{label} is a copy of the solutions.")
-            marks = _run(paper, path.parent, limits, student.notes)
-            sheets[label] = marks | _quiz_marks(notebook, paper, marks, saved)
+            marks = _run(paper, limits, student.notes)
+            sheets[label] = marks | _quiz_marks(paper, marks)
     student.notes += unreadable
+    if not papers and not unreadable:
+        student.notes.append("No exercise notebook was found.")
     _combine(student, sheets, Mark("unreadable" if unreadable else "not handed in"))
     return student
 
 
-def _run(paper: Paper, folder: Path, limits: Limits, notes: list[str]) -> dict[str, Mark]:
+def _run(paper: Paper, limits: Limits, notes: list[str]) -> dict[str, Mark]:
     blank = dict.fromkeys(paper.ids, Mark(BLANK))
     if not paper.has_own_code:
         return blank
@@ -109,9 +109,9 @@ def _run(paper: Paper, folder: Path, limits: Limits, notes: list[str]) -> dict[s
     calls = {id: call for one in sets for id, call in one.calls.items()}
     for name in course.names():  # such as the Stan model, which an answer may load
         is_data = name.startswith("notebooks/") and not name.endswith(".ipynb")
-        if is_data and not (folder.parent / name).exists():
-            storage.write_whole(folder.parent / name, course.read(name))
-    job = Job(folder, [one.imports for one in sets], calls, paper.code)
+        if is_data and not (paper.folder.parent / name).exists():
+            storage.write_whole(paper.folder.parent / name, course.read(name))
+    job = Job(paper.folder, [one.imports for one in sets], calls, paper.code)
     marks = blank | watching.run(job, limits)
     for cell, stop in job.stopped.items():
         notes.append(
@@ -120,20 +120,12 @@ def _run(paper: Paper, folder: Path, limits: Limits, notes: list[str]) -> dict[s
     return marks
 
 
-def _quiz_marks(
-    notebook: NotebookNode, paper: Paper, typed: dict[str, Mark], saved: dict[str, str]
-) -> dict[str, Mark]:
-    """Judge the chosen letters again.
-
-    The progress file has the latest answer, typed or clicked, and saving copies it to the metadata.
-    Without those, a typed letter beats a click.
-    """
-    recorded = choices_in({"metadata": notebook.metadata}) | saved
-    shown = choices_in(notebook) | saved
+def _quiz_marks(paper: Paper, typed: dict[str, Mark]) -> dict[str, Mark]:
+    """Judge the chosen letters again. A typed one beats a click, unless the click came later."""
     marks = {}
     for id in paper.ids.intersection(QUESTIONS):
         is_typed = typed[id].status in ("passed", "failed")
-        if letter := (recorded if is_typed else shown).get(id):
+        if letter := (paper.latest_choices if is_typed else paper.choices).get(id):
             result = judge(id, letter)
             marks[id] = Mark(result.status, result.message)
     return marks

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 
 from nbformat import NotebookNode
 
@@ -14,6 +15,7 @@ from course_lib.workbook.blanks import PLACE_TO_WRITE
 from course_lib.workbook.cells import cells_of, match, parse
 from course_lib.workbook.merge import is_note
 from course_lib.workbook.merge_text import merge_prose
+from course_lib.workbook.saving import choices_in, saved_choices
 
 CALL = re.compile(r"""\b(?:check|quiz)\(\s*["']([^"']+)["']""")
 
@@ -34,6 +36,9 @@ class ExerciseSet:
 class Paper:
     """One of a student's notebooks."""
 
+    folder: Path
+    choices: dict[str, str]  # each quiz's letter
+    latest_choices: dict[str, str]  # those known to be the latest answer, typed or clicked
     ids: set[str] = field(default_factory=set)
     code: list[tuple[str | None, str]] = field(default_factory=list)  # (exercise, source)
     written: dict[str, list[NotebookNode]] = field(default_factory=lambda: defaultdict(list))
@@ -69,9 +74,11 @@ def _checks(code: str) -> dict[str, str]:
     }
 
 
-def read_paper(notebook: NotebookNode) -> Paper:
+def read_paper(path: Path) -> Paper:
     """A notebook is known by the exercises in it, whatever its name."""
-    cells, paper = cells_of(notebook), Paper()
+    notebook, saved = parse(path.read_bytes()), saved_choices(path)
+    latest = choices_in({"metadata": notebook.metadata}) | saved
+    cells, paper = cells_of(notebook), Paper(path.parent, choices_in(notebook) | saved, latest)
     named = [CALL.findall(cell.text) if cell.kind == "code" else [] for cell in cells]
     found = {cell.exercise for cell in cells} | {id for ids in named for id in ids}
     paper.ids = {id for id in EXERCISES if id in found}

@@ -26,7 +26,7 @@ def students(folder: Path) -> dict[str, list[Path]]:
     for path in sorted(folder.iterdir()):
         if _wanted(path.name) and (path.is_dir() or path.suffix.lower() in (".zip", ".ipynb")):
             name = path.name if path.is_dir() else path.stem
-            # The first step undoes an ASCII locale, and the second macOS's split accents.
+            # macOS splits a letter such as が in two.
             found[unicodedata.normalize("NFC", readable(name))].append(path)
     if not found:
         raise ValueError(
@@ -36,6 +36,7 @@ def students(folder: Path) -> dict[str, list[Path]]:
 
 
 def readable(name: str) -> str:
+    """A file's name as text, even where the locale is not UTF-8."""
     return name.encode(errors="surrogateescape").decode(errors="replace")
 
 

@@ -60,8 +60,9 @@ def _run_once(job: Job, limits: Limits) -> tuple[dict[str, Mark], int | None, Ma
         stop = Mark("crashed", "A cell ended the Python process.")
     finally:
         with suppress(psutil.NoSuchProcess):
-            for process in psutil.Process(child.pid).children(recursive=True) * child.is_alive():
-                process.kill()
+            if child.is_alive():
+                for descendant in psutil.Process(child.pid).children(recursive=True):
+                    descendant.kill()
         child.kill()
         child.join()
         receiver.close()
@@ -80,13 +81,15 @@ class _Watch:
                 return None
             try:
                 before, computed = computed, sum(process.cpu_times()[:2])
-                asleep = process.status() != psutil.STATUS_RUNNING and computed == before
+                # Only Linux tells a process that waits for a core from one that sleeps.
+                queuing = sys.platform == "linux" and process.status() == psutil.STATUS_RUNNING
                 memory = sum(p.memory_info().rss for p in [process, *process.children(True)])
             except psutil.NoSuchProcess:
                 continue  # the pipe will say whether it had finished
-            self.spent += (
-                TICK if asleep else (computed - before) / (JUDGING if self.now.judging else 1)
-            )
+            if computed > before:
+                self.spent += (computed - before) / (JUDGING if self.now.judging else 1)
+            elif not queuing:
+                self.spent += TICK
             if memory > self.limits.gigabytes * 1e9:
                 size = self.limits.gigabytes
                 return Mark("out of memory", f"A cell was stopped at {size:g} GB; see --memory.")
@@ -105,6 +108,7 @@ class _Watch:
             if isinstance(message, Marked):
                 self.marks[message.id] = message.mark
             else:
-                self.spent *= message.cell == self.now.cell
+                if message.cell != self.now.cell:
+                    self.spent = 0
                 self.now = message
         return False

@@ -17,10 +17,10 @@ from course_lib.workbook.grading.reports import Student
 PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 
 
-def collect(student: Student, paper: Paper, folder: Path, submission: Path) -> None:
+def collect(student: Student, paper: Paper, submission: Path) -> None:
     for id, cells in paper.written.items():
         for cell in cells:
-            if (answer := _render(cell, folder, submission)) not in student.written[id]:
+            if (answer := _render(cell, paper.folder, submission)) not in student.written[id]:
                 student.written[id].append(answer)
 
 
