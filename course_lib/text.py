@@ -1,6 +1,7 @@
 """Text for a notebook to show."""
 
 import math
+from collections.abc import Iterable
 
 
 class Text(str):
@@ -17,3 +18,9 @@ def readable(value: float, spread: float = 0.0, least: int = 3) -> str:
     size = math.floor(math.log10(abs(value))) + 1  # the digits before the point
     needed = size - math.floor(math.log10(spread / 10)) if 0 < spread < math.inf else 0
     return f"{value:.{min(max(least, needed, size if size < 10 else 0), 15)}g}"
+
+
+def listed(items: Iterable[str], most: int = 8) -> str:
+    """The first few, with commas between."""
+    items = list(items)
+    return ", ".join(items[:most] + ["…"] * (len(items) > most))

@@ -1,288 +1,287 @@
-"""Why did a run fail its checks? Each rule looks for one pattern, and the first to match wins.
+"""Why did a run fail its checks?
 
-The thresholds here only choose the explanation. Whether a run passes is decided in diagnose.py.
+Each function looks for one sign, and lists the causes of it that the evidence does not rule out.
+A cause is named only when it is the last one left. The signs are sought in order, since a chain
+that is stuck or still travelling can mimic all that come later.
+
+The thresholds here only choose the explanation. Whether a run passes is decided in verdict.py.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
+import math
+from collections.abc import Callable, Iterable, Mapping
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
-from course_lib.diagnostics.ess import LEAST_DRAWS
-from course_lib.diagnostics.ess import effective_size as ess
-from course_lib.diagnostics.rhat import normal_scores, split, variance_ratio
+from course_lib.diagnosis import movement, shapes
+from course_lib.diagnosis.evidence import Evidence
+from course_lib.diagnosis.movement import MIXES, bulk_ess, quartile_range
 from course_lib.inputs import Array
+from course_lib.inputs.draws import move_rates
+from course_lib.text import listed, readable
+
+SMALL, LARGE, POOR = "steps too small", "steps too large", "poor proposal"
+WARMUP, DRIFT, FEW = "warmup too short", "drift", "too few draws"
+STUCK, SPREAD = "stuck chain", "unequal spread"
+MODES, LABELS = "separate modes", "label switching"
+FLAT, RIDGE, FUNNEL, TAILS = "not identified", "correlated parameters", "funnel", "heavy tails"
+DIVERGED = "divergences"
 
 
-@dataclass(frozen=True)
-class Finding:
-    cause: str
-    evidence: str
-    advice: str
-
-    def __str__(self) -> str:
-        return f"{self.cause.capitalize()}: {self.evidence} {self.advice}"
+class Sign(NamedTuple):
+    id: str
+    candidates: tuple[str, ...]
+    facts: dict[str, object]
 
 
-@dataclass(frozen=True)
-class Patient:
-    """The parameter that did worst, and what is known of its run."""
-
-    name: str
-    x: Array  # (chain, draw)
-    ess_bulk: float
-    ess_tail: float
-    others: dict[str, Array]
-    moved: Array  # the share of steps in which each chain moved
-    tuned: bool
-
-    @property
-    def step(self) -> float:
-        """A typical step, as a share of the spread within a chain."""
-        return float(np.diff(self.x).std() / np.sqrt(self.x.var(axis=1).mean()))
+def seen(id: str, possible: Mapping[str, object], **facts: object) -> Sign:
+    """A sign, given whether each of its causes is still possible."""
+    return Sign(id, tuple(cause for cause, still in possible.items() if still), facts)
 
 
-def late(x: Array) -> Array:
-    return x[:, x.shape[1] // 2 :]
+def numbers(values: Iterable[float], x: Array) -> str:
+    return listed(readable(value, x.std(axis=1).mean()) for value in values)
 
 
-def listed(values: Array) -> str:
-    return ", ".join(f"{v:.3g}" for v in values[:8]) + (", …" if len(values) > 8 else "")
+def keeps_returning(e: Evidence) -> bool:
+    """Whether the chains have crossed their range many times, and so cannot be running away."""
+    return e.ess > 10 * len(e.x)
 
 
-def outlying_starts(x: Array) -> Array:
-    """The chains whose first kept draw lies far outside all that the second halves visit."""
-    low, high = late(x).min(), late(x).max()
-    margin = (high - low) / 4
-    outside = (x[:, 0] < low - margin) | (x[:, 0] > high + margin)
-    return np.flatnonzero(outside & (margin > 0))
+def may_be_flat(e: Evidence) -> bool:
+    if keeps_returning(e) or movement.meets_walls(e.x):
+        return False
+    return not (e.curvature and e.curvature.falls)
 
 
-def ess_alone(x: Array) -> float:
-    """The ESS of a typical chain, taken alone."""
-    return float(np.median([ess(split(chain[None])) for chain in x[:8]]))
+def may_be_funnel(e: Evidence) -> bool:
+    return e.funnel is not None and e.funnel.ratio > 2
 
 
-def settled_apart(x: Array) -> bool:
-    """Each chain mixes well alone, yet they disagree."""
-    return len(x) > 1 and variance_ratio(x) > 1.05 and ess_alone(x) > 30
-
-
-def frozen(p: Patient) -> Finding | None:
-    if (p.x != p.x[:, :1]).any():
+def frozen(e: Evidence) -> Sign | None:
+    if not e.failed("never moves"):
         return None
-    return Finding(
-        "stuck chain",
-        f"{p.name} never changes within a chain.",
-        "If it is not meant to be constant, try much smaller steps, and check the log density.",
-    )
+    # One frozen parameter among moving ones cannot be due to the rejection of whole steps.
+    all_frozen = len(e.failed("never moves")) == len(e.measures)
+    possible = {STUCK: True, LARGE: all_frozen and e.sampler != "Gibbs"}
+    return seen("frozen", possible, name=e.failed("never moves")[0])
 
 
-def stuck_chain(p: Patient) -> Finding | None:
-    moves = [np.flatnonzero(np.diff(chain, prepend=np.nan, append=np.nan)) for chain in p.x]
-    waits = np.array([np.diff(times).max() for times in moves])
-    c, best = waits.argmax(), p.moved.max()
-    if waits[c] < p.x.shape[1] / 4 or waits[c] * best < 50:  # bad luck could explain that
+def runaway(e: Evidence) -> Sign | None:
+    """Tuning has looked for the target's scale, and there is none."""
+    if not (e.run and e.run.settings.get("tune")) or keeps_returning(e):
         return None
-    return Finding(
-        "stuck chain",
-        f"chain {c + 1} stays on one value for {waits[c]:,} draws, although the best chain moves "
-        f"in {best:.0%} of its steps.",
-        "Look for a spike or a wall in the density where it sits, then restart it elsewhere. "
-        "Do not simply delete it.",
-    )
-
-
-def ridge(p: Patient) -> Finding | None:
-    """The parameter wanders, yet a combination of it with others is pinned down and mixes."""
-    if not p.others or p.x.shape[1] < 2 * LEAST_DRAWS:
+    first_scale = np.ptp(e.run.samples[:, :2]) + np.max(np.array(e.run.settings["proposal_sd"]))
+    if e.rate < 0.7 and np.ptp(e.x) < 1e9 * first_scale:
         return None
-    centred = [late(x) - late(x).mean(axis=1, keepdims=True) for x in (p.x, *p.others.values())]
-    y, *rest = (x.ravel() / (x.std() or 1) for x in centred)
-    nearest = np.argsort([-abs(y @ x) for x in rest])[:10]
-    partners = np.array([rest[i] for i in nearest]).T
-    slopes = np.linalg.lstsq(partners, y)[0]
-    residual = (y - partners @ slopes).reshape(len(p.x), -1)
-    # An exact function of the others leaves only rounding. A tuned run goes far along a ridge.
-    rounding = 1e-26 if p.tuned else 1e-9
-    if not rounding < residual.var() < 0.05 or not ess(split(residual)) > 3 * p.ess_bulk + 20:
+    reach = readable(e.x.flat[np.abs(e.x).argmax()])
+    return seen("runaway", {FLAT: True}, name=e.name, reach=reach)
+
+
+def flat(e: Evidence) -> Sign | None:
+    """The chains are still spreading, over a density that gives them no reason to stop."""
+    if keeps_returning(e) or e.rate < 0.05 or movement.meets_walls(e.x):
         return None
-    names = ", ".join(list(p.others)[i] for i, b in zip(nearest, slopes) if abs(b) > 0.1)
-    return Finding(
-        "not identified",
-        f"{p.name} wanders along a ridge: {names} can account for all but "
-        f"{residual.var():.2g} of its variance.",
-        "The data fix a combination of these parameters, not each one. Sample that combination, "
-        "or add a prior or a constraint that separates them.",
-    )
-
-
-def runaway(p: Patient) -> Finding | None:
-    """Tuning should have cured a crawl. If it has not, there may be no scale to find."""
-    if not (p.tuned and p.moved.mean() > 0.7):
-        return None
-    return Finding(
-        "not identified",
-        f"even after tuning, {p.moved.mean():.0%} of the steps are accepted, and {p.name} has "
-        f"reached {p.x.flat[np.abs(p.x).argmax()]:.3g}.",
-        "The density seems flat in some direction, so the posterior may be improper. "
-        "Give every parameter a proper prior.",
-    )
-
-
-def crawl(p: Patient) -> Finding:
-    return Finding(
-        "steps too small",
-        f"the chains move in {p.moved.mean():.0%} of their steps, but {p.name} moves only "
-        f"{p.step:.2g} of its sd each time.",
-        "Widen its proposal, or tune it. If the chains then range ever further, "
-        "suspect an improper posterior.",
-    )
-
-
-def small_steps(p: Patient) -> Finding | None:
-    repeats = p.moved.mean() < 1  # a sampler that never rejects says nothing by accepting
-    crawls = p.moved.mean() > 0.8 and p.step < (0.55 if repeats else 0.1)
-    return crawl(p) if crawls and not settled_apart(p.x) else None
-
-
-def drift(p: Patient) -> Finding | None:
-    means = np.array([part.mean(axis=1) for part in np.array_split(p.x, 4, axis=1)])
-    change = means[-1] - means[0]
-    steady = (np.diff(means, axis=0) * np.sign(change) > np.abs(change) / 30).all(axis=0)
-    large = np.abs(change) > 0.2 * p.x.std(axis=1)
-    if p.x.shape[1] < 100 or (steady & large).mean() < 0.75:
-        return None
-    c = np.abs(change).argmax()
-    return Finding(
-        "drift",
-        f"{p.name} is still travelling; the quarters of chain {c + 1} have means "
-        f"{listed(means[:, c])}.",
-        "Start nearer, take larger steps or warm up for much longer. "
-        "If it never settles, the posterior may be improper.",
-    )
-
-
-def short_warmup(p: Patient) -> Finding | None:
-    chains = outlying_starts(p.x)
-    if len(chains) == 0 or p.x.shape[1] < 2 * LEAST_DRAWS:
-        return None
-    if not ess(split(late(p.x))) > 5 * len(p.x):  # they must have settled
-        return None
-    low, high = late(p.x).min(), late(p.x).max()
-    arrivals = ((low <= p.x[chains]) & (p.x[chains] <= high)).argmax(axis=1)
-    c = chains[arrivals.argmax()]
-    return Finding(
-        "warmup too short",
-        f"chain {c + 1} begins with {p.name} = {p.x[c, 0]:.3g} and needs {arrivals.max()} more "
-        f"steps to reach the range {low:.3g} to {high:.3g}, where the chains end up.",
-        f"Lengthen the warmup by {3 * arrivals.max()} or more, or start nearer.",
-    )
-
-
-def funnel(p: Patient) -> Finding | None:
-    """The spread of one parameter depends strongly on the value of another."""
-
-    def link(value: Array, spread: Array) -> float:
-        a, b = normal_scores(value), normal_scores(np.abs(spread - np.median(spread)))
-        # Two parameters that simply move together are no funnel.
-        return abs(np.mean(a * b)) - abs(np.mean(a * normal_scores(spread))) / 2
-
-    if p.moved.sum() * p.x.shape[1] < 500:
-        return None
-    for name, x in list(p.others.items())[:20]:
-        for (neck, a), (body, b) in [((p.name, p.x), (name, x)), ((name, x), (p.name, p.x))]:
-            a, b = late(a), late(b)  # the approach from afar is no evidence of the shape
-            low, high = np.quantile(a, [0.2, 0.8])
-            sds = np.array([b[a <= low].std(), b[a >= high].std()])
-            if sds.max() > 3 * sds.min() and link(a, b) > 0.35:
-                return Finding(
-                    "funnel",
-                    f"{body} has sd {sds[0]:.2g} where {neck} is low and {sds[1]:.2g} where it "
-                    "is high, so no one step length suits both.",
-                    f"Reparameterise: sample {body} divided by its scale.",
-                )
+    if e.step < 0.2 and e.curvature and e.curvature.flat:
+        # Steps that are nearly all accepted may just not have met the walls of a flat density yet.
+        timid = e.rate > 0.8 and e.rejects and e.sampler != "HMC"
+        return seen("flat", {FLAT: True, SMALL: timid}, names=listed(e.curvature.flat))
     return None
 
 
-def separate_modes(p: Patient) -> Finding | None:
-    means, sd = p.x.mean(axis=1), np.sqrt(p.x.var(axis=1).mean())
-    # Chains that do cross, but rarely, leave a deep valley between two hills.
-    counts, _ = np.histogram(p.x, 15, tuple(np.quantile(p.x, [0.01, 0.99])))
-    hills = np.minimum(np.maximum.accumulate(counts), np.maximum.accumulate(counts[::-1])[::-1])
-    valley = ((counts < hills / 5) & (hills * p.moved.mean() > 100)).any()
-    if not (settled_apart(p.x) or (valley and p.step > 0.05 and 0.1 < p.moved.mean() < 1)):
+def narrowing(e: Evidence) -> Sign | None:
+    f = e.funnel
+    if f is None or not (f.ratio > 3 and f.steady and f.hinders):
         return None
-    return Finding(
-        "separate modes",
-        f"the chains seldom or never cross between regions of {p.name}; their means are "
-        f"{listed(means)}, with sd {sd:.2g} within a chain.",
-        "Use steps long enough to cross, or a model with one mode. "
-        "The share of chains in a mode is not its probability.",
-    )
-
-
-def unequal_spread(p: Patient) -> Finding | None:
-    sds, alone = p.x.std(axis=1), ess_alone(p.x)
-    if not (alone > 30 and sds.max() > (1.1 + 4 / np.sqrt(alone)) * sds.min()):
+    if e.measures[f.neck].ess_bulk > 0.15 * e.x.size:  # it is there, but does no harm
         return None
-    return Finding(
-        "unequal spread",
-        f"the chains agree on the centre of {p.name}, but their sds are {listed(sds)}.",
-        "Some may be missing a tail or be held in a narrow region. Compare their rank plots, "
-        "check that they share one target, and run for longer.",
-    )
+    travels = bool(movement.travellers(e.held.quantities[f.neck]))
+    possible = {FUNNEL: True, DRIFT: travels, WARMUP: e.failed("far start"), SMALL: crawls(e)}
+    facts = {"sd_low": readable(f.sd_low, least=2), "sd_high": readable(f.sd_high, least=2)}
+    return seen("narrowing", possible, name=f.neck, body=f.body, **facts)
 
 
-def large_steps(p: Patient) -> Finding | None:
-    if p.moved.mean() > 0.1:
+def long_wait(e: Evidence) -> Sign | None:
+    waits, best = movement.longest_waits(e.x), move_rates(e.x).max()
+    c = int(waits.argmax())
+    if waits[c] < e.x.shape[1] / 4 or waits[c] * best < 50:  # bad luck could explain that
         return None
-    return Finding(
-        "steps too large",
-        f"the chains move in only {p.moved.mean():.1%} of their steps.",
-        "Narrow the proposal, or tune it.",
-    )
+    possible = {STUCK: True, POOR: e.sampler == "independence sampler"}
+    possible |= {DIVERGED: e.held.divergences > 0, FUNNEL: may_be_funnel(e)}
+    return seen("long wait", possible, name=e.name, chain=c + 1, wait=waits[c], best=best)
 
 
-def slow_parameter(p: Patient) -> Finding | None:
-    return crawl(p) if p.step < 0.2 else None
+def crawls(e: Evidence) -> bool:
+    return e.rejects and e.rate > 0.8 and e.step < 0.55
 
 
-def ties(p: Patient) -> Finding | None:
-    if not (np.isnan(p.ess_tail) and p.ess_bulk > 400):
+def travelling(e: Evidence) -> Sign | None:
+    for name in e.failed("rhat")[:10]:
+        x = e.held.quantities[name]
+        if chains := movement.travellers(x):
+            means = [part.mean() for part in np.array_split(x[chains[0]], 4)]
+            possible = {DRIFT: True, SMALL: crawls(e), RIDGE: e.ridge is not None}
+            return seen(
+                "travelling", possible, name=name, chain=chains[0] + 1, means=numbers(means, x)
+            )
+    return None
+
+
+def approach(e: Evidence) -> Sign | None:
+    """The chains settle, but not before the kept draws begin."""
+    n = e.x.shape[1]
+    for name, last in product(e.failed("far start", "rhat", "ess_bulk")[:3], (n // 2, n // 5)):
+        x = e.held.quantities[name]
+        rest = x[:, -last:]
+        chains = movement.far_starts(x, rest, len(e.measures))
+        if chains and bulk_ess(e.x[:, -last:]) > 10 * len(x):  # what follows has no other fault
+            low, high = rest.min(), rest.max()
+            arrivals = ((low <= x[chains]) & (x[chains] <= high)).argmax(axis=1)
+            c, arrival = chains[arrivals.argmax()], int(arrivals.max())
+            places = {"first": x[c, 0], "low": low, "high": high}
+            facts: dict[str, object] = {k: readable(v, rest.std()) for k, v in places.items()}
+            facts |= {"name": name, "chain": c + 1, "arrival": arrival, "extra": 3 * arrival}
+            return seen("approach", {WARMUP: True}, **facts)
+    return None
+
+
+def regions(e: Evidence) -> Sign | None:
+    """The chains mix well within regions, and the trouble lies in moving between them."""
+    x = e.x
+    if len(x) > 1 and np.median(e.alone) > MIXES and movement.settled_apart(x, e.alone):
+        crossings = 0
+    elif (hill := movement.sides_of_a_valley(x)) is not None:
+        if not movement.mixes_on_each_hill(x, hill):
+            return None
+        crossings = int(np.count_nonzero(np.diff(hill)))
+    else:
         return None
-    return Finding(
-        "tied draws",
-        f"over 5% of the draws of {p.name} equal its largest value, so it has no tail ESS.",
-        "That is natural for a discrete quantity; judge it by its bulk ESS and MCSE.",
+    if names := shapes.swapped(e.slowest):
+        return seen("swapped", {LABELS: True}, names=listed(names))
+    if crossings > 10 * len(x):
+        return seen("hopping", {MODES: True, FEW: True}, name=e.name, crossings=crossings)
+    return seen(
+        "apart",
+        {MODES: True, FUNNEL: may_be_funnel(e)},
+        name=e.name,
+        means=numbers(x.mean(axis=1), x),
     )
 
 
-def few_draws(p: Patient) -> Finding:
-    least = np.nanmin([p.ess_bulk, p.ess_tail, p.x.size])
-    return Finding(
-        "too few draws",
-        f"the {p.x.size:,} draws of {p.name} are worth about {least:.0f} independent ones.",
-        f"Run at least {max(2, np.ceil(800 / least)):.0f} times as long.",
-    )
+def spreads_differ(e: Evidence) -> Sign | None:
+    """Every chain mixes well alone, but some range more widely than others."""
+    if len(e.x) < 2 or e.alone.min() < MIXES:
+        return None
+    for name in e.failed("rhat")[:3]:
+        x = e.held.quantities[name]
+        # Quartiles ignore a trip into a heavy tail, and both halves must tell the same story.
+        halves = np.array([quartile_range(half, axis=1) for half in np.array_split(x, 2, axis=1)])
+        narrowest, widest = halves.max(axis=0).min(), halves.min(axis=0).max()
+        if widest > np.exp(0.1 + 5.5 / np.sqrt(e.alone.min())) * narrowest > 0:
+            possible = {SPREAD: True, FUNNEL: may_be_funnel(e)}
+            spreads = listed(readable(spread) for spread in halves.mean(axis=0))
+            return seen("spreads differ", possible, name=name, spreads=spreads)
+    return None
 
 
-RULES: list[Callable[[Patient], Finding | None]] = [
+def diverged(e: Evidence) -> Sign | None:
+    if not e.held.divergences:
+        return None
+    slow = e.ess < 0.1 * e.x.size
+    possible = {
+        DIVERGED: True,
+        FUNNEL: slow and may_be_funnel(e),
+        FLAT: e.rate > 0.5 and may_be_flat(e),
+    }
+    return seen("diverged", possible, count=e.held.divergences)
+
+
+def crawling(e: Evidence) -> Sign | None:
+    """Nearly every step is accepted, and each is short."""
+    if not crawls(e) or (e.sampler == "HMC" and e.ridge):
+        return None
+    # Whatever else is wrong, longer steps would suit a density that is seen to fall away.
+    if e.curvature:
+        held = not may_be_flat(e)
+    elif e.heights:
+        held = bool(quartile_range(e.heights.log_pi) > 0.3)
+    else:
+        held = movement.is_held_on_both_sides(e.x) or not may_be_flat(e)
+    return seen("crawling", {SMALL: True, FLAT: not held}, name=e.name, rate=e.rate, step=e.step)
+
+
+def ridge(e: Evidence) -> Sign | None:
+    if e.ridge is None:
+        return None
+    possible = {
+        RIDGE: True,
+        FLAT: may_be_flat(e),
+        FUNNEL: may_be_funnel(e) and e.funnel and e.funnel.steady,
+    }
+    possible[LARGE] = e.rejects and e.rate < 0.1
+    share = readable(e.ridge.share, least=2)
+    return seen("ridge", possible, name=e.ridge.name, names=listed(e.ridge.partners), share=share)
+
+
+def rejected(e: Evidence) -> Sign | None:
+    if not (e.rejects and e.rate < 0.1):
+        return None
+    if e.sampler == "independence sampler":
+        return seen("rejected", {POOR: True}, rate=e.rate)
+    # When a step that is too large is accepted, it goes a long way.
+    far = e.step > 0.3 * math.sqrt(e.rate)
+    return seen("rejected", {LARGE: True, RIDGE: not far, FUNNEL: not far}, rate=e.rate)
+
+
+def slow(e: Evidence) -> Sign:
+    """What is left: the chains move as they should, but have not yet seen enough."""
+    if not e.failed("rhat", "ess_bulk", "ess_tail", "far start"):
+        return seen("low energy", {FUNNEL: True, TAILS: True})
+    ess = min(np.fmin(m.ess_bulk, m.ess_tail) for m in e.measures.values())
+    facts = {"name": e.name, "draws": e.x.size, "ess": ess, "rate": e.rate, "step": e.step}
+    heavy = e.x.std() > 1.5 * quartile_range(e.x) > 0
+    # A well-tuned walk in d dimensions makes an independent draw in about 3d steps.
+    cost = 3 * len(e.measures) if e.rejects else 3
+    well_tuned = not e.rejects or 0.15 < e.rate < 0.8 or e.sampler == "HMC"
+    if well_tuned and not heavy and ess > e.x.size / (5 * cost) and ess > 4 * len(e.x):
+        return seen("short", {FEW: True}, factor=max(2, math.ceil(1200 / ess)), **facts)
+    quickest = max(shapes.relative_step(x) for x in e.slowest.values())
+    lags = e.rejects and e.step < quickest / 4
+    has_steps = e.sampler in (None, "Metropolis–Hastings")
+    possible = {
+        FEW: not lags,
+        SMALL: e.rejects and (lags or e.rate > 0.5) or has_steps and e.step < 0.3 and not e.rejects,
+        LARGE: e.rejects and not lags and e.rate < 0.2,
+        POOR: e.sampler == "independence sampler",
+        WARMUP: e.failed("far start"),
+        FLAT: may_be_flat(e),
+        RIDGE: not shapes.stands_alone(e.slowest)
+        or len(e.slowest) > 1
+        and not (lags or keeps_returning(e)),
+        FUNNEL: may_be_funnel(e),
+        MODES: not (lags or keeps_returning(e)),
+        TAILS: heavy,
+    }
+    return seen("crawling" if lags else "slow", possible, **facts)
+
+
+SIGNS: list[Callable[[Evidence], Sign | None]] = [
     frozen,
-    ridge,
     runaway,
-    funnel,
-    stuck_chain,
-    small_steps,
-    drift,
-    short_warmup,
-    separate_modes,
-    unequal_spread,
-    large_steps,
-    slow_parameter,
-    ties,
+    flat,
+    narrowing,
+    long_wait,
+    travelling,
+    approach,
+    regions,
+    spreads_differ,
+    diverged,
+    crawling,
+    ridge,
+    rejected,
 ]
 
 
-def likely_cause(patient: Patient) -> Finding:
-    return next(filter(None, (rule(patient) for rule in RULES)), None) or few_draws(patient)
+def explain(e: Evidence) -> Sign:
+    return next(filter(None, (look(e) for look in SIGNS)), None) or slow(e)

@@ -1,7 +1,5 @@
 """Autocorrelation and what it costs (chapter U18, section 7): effective sample size, and MCSE."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from course_lib.diagnostics.rhat import normal_scores, split
@@ -20,28 +18,28 @@ def effective_size(x: Array) -> float:
     """
     if x.min() == x.max():
         return np.nan
-    rho, tau, pair = autocorrelations(x), -1.0, np.inf
-    for lag in range(0, x.shape[1], 2):
-        even, odd = next(rho), next(rho)
-        if even + odd <= 0 or lag >= x.shape[1] - 5:
-            break
-        pair = min(pair, even + odd)  # no pair may exceed the one before
-        tau += 2 * pair
+    rho = autocorrelations(x)
+    pairs = rho[:-1:2] + rho[1::2]
+    usable = pairs[: (x.shape[1] - 4) // 2] > 0  # the last few lags rest on too few draws
+    k = len(usable) if usable.all() else usable.argmin()
+    decreasing = np.minimum.accumulate(pairs[:k])
+    tau = -1 + 2 * decreasing.sum()
     # Two refinements from Stan, for chains that alternate: count one more lag, and cap the ESS.
-    tau += even if even + odd >= 0 else max(even, 0)
+    tau += rho[2 * k] if pairs[k] >= 0 else max(rho[2 * k], 0)
     return float(x.size / max(tau, 1 / np.log10(x.size)))
 
 
-def autocorrelations(x: Array) -> Iterator[float]:
-    """ρ₀, ρ₁, ρ₂, … of all the chains together. Chains that disagree keep them high."""
+def autocorrelations(x: Array) -> Array:
+    """ρ₀, ρ₁, ρ₂, … of all the chains together, at least until a pair of them is negative."""
     n = x.shape[1]
-    yield 1.0
-    early = min(n, 6 + n // 8)  # later lags are seldom needed, so they are computed on demand
-    for first, stop in [(1, early), (early, n)]:
-        gamma = autocovariance(x, stop)
-        W = gamma[0] * n / (n - 1)  # W and V̂ are those of R-hat
+    for n_lags in (min(6 + n // 8, n), n):  # the early lags nearly always suffice, and cost less
+        gamma = autocovariance(x, n_lags)
+        W = gamma[0] * n / (n - 1)  # W and V̂ are R-hat's, so chains that disagree keep ρ high
         V_hat = gamma[0] + x.mean(axis=1).var(ddof=1)
-        yield from (1 - (W - gamma[first:]) / V_hat).data
+        rho = np.append(1, 1 - (W - gamma[1:]) / V_hat)
+        if (rho[:-1:2] + rho[1::2] < 0).any():
+            break
+    return rho
 
 
 def autocovariance(x: Array, n_lags: int) -> Array:

@@ -1,0 +1,116 @@
+"""How one quantity's chains move. x is its (chain, draw) array."""
+
+import numpy as np
+
+from course_lib.density import is_whole
+from course_lib.diagnostics.ess import LEAST_DRAWS, effective_size
+from course_lib.diagnostics.rhat import normal_scores, split
+from course_lib.inputs import Array
+
+FALSE_ALARMS = 1e-3  # the chance that far_starts finds one in a healthy run
+MIXES = 30  # the ESS from which a chain, taken alone, has settled somewhere
+
+
+def late(x: Array) -> Array:
+    return x[:, x.shape[1] // 2 :]
+
+
+def bulk_ess(x: Array) -> float:
+    """The bulk ESS, or 0 if there is none to be had."""
+    if x.shape[1] < LEAST_DRAWS:
+        return 0.0
+    return float(np.nan_to_num(effective_size(normal_scores(split(x)))))
+
+
+def quartile_range(x: Array, axis: int | None = None) -> Array:
+    return np.ptp(np.quantile(x, [0.25, 0.75], axis=axis), axis=0)
+
+
+def far_starts(x: Array, rest: Array, n_quantities: int) -> list[int]:
+    """The chains whose first draw lies further from the rest than even a heavy tail can explain."""
+    chains = []
+    for c in np.flatnonzero((x[:, 0] < rest.min()) | (x[:, 0] > rest.max())):
+        # Extend the tail as a power law (Hill's estimate), and ask how often it reaches so far.
+        distances = np.abs(np.append(rest, x[c, 0]) - np.median(rest))
+        edge = np.quantile(distances[:-1], 0.9)
+        beyond = np.log(distances[distances > edge] / edge) if edge else []
+        if len(beyond) > 5:
+            chance = 0.1 * np.exp(-beyond[-1] / np.mean(beyond[:-1]))
+            if chance * len(x) * n_quantities < FALSE_ALARMS:
+                chains.append(int(c))
+    return chains
+
+
+def longest_waits(x: Array) -> Array:
+    """Each chain's longest stay on one value."""
+    moves = (np.flatnonzero(np.diff(chain, prepend=np.nan, append=np.nan)) for chain in x)
+    return np.array([np.diff(times).max() for times in moves])
+
+
+def travellers(x: Array) -> list[int]:
+    """The chains that keep going one way to the end, more steadily than chance would allow."""
+    if x.shape[1] < 80:
+        return []
+    # A random walk's net distance is about the root of its summed squared steps.
+    steps = np.diff(x[:, -x.shape[1] // 4 :])
+    purposeful = np.abs(steps.sum(axis=1)) > 5 * np.linalg.norm(steps, axis=1)
+    # A slow trend under quick noise shows in the means of stretches, if most chains share it.
+    changes = np.diff([part.mean(axis=1) for part in np.array_split(x, 8, axis=1)], axis=0)
+    steady = (changes * np.sign(changes[0]) > np.abs(changes).max(axis=0) / 20).all(axis=0)
+    return np.flatnonzero(purposeful | steady & (steady.sum() >= max(2, 0.75 * len(x)))).tolist()
+
+
+def is_held_on_both_sides(x: Array) -> bool:
+    """Whether proposals were rejected both low and high, so that the density falls both ways."""
+    stays = x[:, 1:][np.diff(x) == 0]
+    low, high = np.quantile(x, [0.25, 0.75])
+    return bool((stays < low).any() and (stays > high).any())
+
+
+def meets_walls(x: Array) -> bool:
+    """Whether two chains turn back at the same place, both at the bottom and at the top."""
+    ends = np.sort([-x.min(axis=1), x.max(axis=1)])[:, -2:]
+    return len(x) > 1 and bool((np.diff(ends) < np.diff(x).std(axis=1).min()).all())
+
+
+def ess_alone(x: Array) -> Array:
+    """The ESS of each chain, taken alone. Few moves, or short ones, limit it."""
+    steps = np.diff(x)
+    limits = 1 + np.fmin(2 * np.count_nonzero(steps, axis=1), (steps**2).sum(1) / 2 / x.var(1))
+    if limits.max() < MIXES:
+        return limits
+    return np.fmin([effective_size(split(chain[None])) for chain in x], limits)
+
+
+def settled_apart(x: Array, alone: Array) -> bool:
+    """Whether the chains' means differ by far more than their standard errors."""
+    return bool(x.mean(axis=1).var(ddof=1) > 20 * np.mean(x.var(axis=1) / alone))
+
+
+def mixes_on_each_hill(x: Array, hill: Array) -> bool:
+    """Whether the chains go to and fro on at least two hills, unlike on a trip into a tail."""
+    steps, stays = np.diff(x), np.diff(hill) == 0
+    crossed = 0
+    for h in np.unique(hill):
+        # A walk with steps of s sd makes an independent draw in about 4/s² of them.
+        own = steps[stays & (hill[:, 1:] == h)]
+        crossed += own @ own / 4 >= 20 * x[hill == h].var()
+    return crossed >= 2
+
+
+def sides_of_a_valley(x: Array) -> Array | None:
+    """If the draws form hills, the number of the hill that each draw is on."""
+    low, high = np.quantile(x, [0.01, 0.99])
+    if low == high:
+        return None
+    width = (high - low) / 20
+    if is_whole(x):  # a gap between neighbouring values is no valley
+        low, width = np.floor(low) - 0.5, np.ceil(width)
+    edges = np.arange(low, high + width, width)
+    counts = np.histogram(x[:, 1:][np.diff(x) != 0], edges)[0]
+    hills = np.minimum(np.maximum.accumulate(counts), np.maximum.accumulate(counts[::-1])[::-1])
+    valley = (counts < hills / 3) & (hills > 50)
+    if not valley.any():
+        return None
+    begins, ends = np.flatnonzero(np.diff(valley, prepend=False, append=False)).reshape(-1, 2).T
+    return np.searchsorted((edges[begins] + edges[ends]) / 2, x)
