@@ -1,25 +1,37 @@
 """Run a learner's code so that its failures become messages that point to their line."""
 
 import dis
+import math
 import reprlib
-import sys
-import sysconfig
-import time
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
-from functools import lru_cache
-from pathlib import Path
-from types import CodeType, FrameType
-from typing import Any
+from itertools import islice
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
+from course_lib import watchdog
 from course_lib.inputs import Array, LogDensity
 
-PATIENCE = 10.0  # seconds; the course's tasks take a hundredth of this
-_INSTALLED = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
-_NOT_THEIRS = (str(Path(__file__).parent), *_INSTALLED, "<frozen", "numpy/")
+Function = Callable[..., object]  # written by a learner, so it may take or return anything
+P = ParamSpec("P")
+T = TypeVar("T")
+
+MAX_LINES, MAX_SECONDS = 5_000_000, 30
+MAX_ITEMS = 1_000_000  # far more than any task asks for
+STOPPED: dict[watchdog.Limit, str] = {
+    "lines": "Your function did not finish, and was stopped after millions of lines. Look for a "
+    "loop that never ends, or one that repeats work.",
+    "calls": "Your function did not finish, and was stopped after far more proposals than the "
+    "task needs. Look for a loop that never ends, or a test that no proposal can pass.",
+    "memory": "Your function did not finish, and was stopped because it was filling the memory. "
+    "Look for a list or an array that grows without end.",
+    "time": "Your function did not finish in the time that we can wait for it. It may be slow, or "
+    "it may have a loop that never ends.",
+}
+# All that a body of `pass`, `...` or `return ...` compiles to.
+_IDLE = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
 
 
 class Mistake(Exception):
@@ -27,7 +39,7 @@ class Mistake(Exception):
 
     def __init__(self, message: str, bug: str | None = None) -> None:
         super().__init__(message)
-        self.bug = bug  # its short name, if we are sure of it
+        self.bug = bug  # its id, if we are sure of it
 
 
 class NotAttempted(Mistake):
@@ -38,124 +50,156 @@ class Malformed(Mistake):
     """A result of the wrong shape, or one that is not finite."""
 
 
-class _Endless(BaseException):
-    """Not an Exception, so that a learner's `except Exception` cannot swallow it."""
+class Unfinished(Mistake):
+    """The code was stopped at a limit. That alone does not show that it is wrong."""
+
+    def __init__(self, limit: watchdog.Limit, place: watchdog.Place | None) -> None:
+        super().__init__(_pointing(STOPPED[limit], place))
+        self.limit = limit
 
 
-def _where(error: BaseException) -> str:
-    frames = traceback.extract_tb(error.__traceback__)
-    theirs = [f for f in frames if not f.filename.startswith(_NOT_THEIRS)]
-    if not theirs:
-        return ""
-    frame = theirs[-1]
-    return f" at line {frame.lineno} in {frame.name}" + (f": `{frame.line}`" if frame.line else "")
+def _pointing(message: str, place: watchdog.Place | None) -> str:
+    if place is None:
+        return message
+    if not place.source:
+        return f"{message} See line {place.line} in {place.function}."
+    return f"{message} See line {place.line} in {place.function}: `{place.source}`"
 
 
-@lru_cache
-def _jumps_to_itself(code: CodeType) -> bool:
-    """A one-line `while True: pass` never starts a new line, so it needs closer watching."""
-    return any("JUMP" in i.opname and i.argval == i.offset for i in dis.get_instructions(code))
+def call(
+    function: Callable[..., Any],
+    *arguments: object,
+    max_lines: int = MAX_LINES,
+    max_seconds: float = MAX_SECONDS,
+    banned: tuple[str, ...] = (),
+) -> Any:
+    """function(*arguments), with an iterator unrolled into a list. Any failure is a Mistake.
 
-
-def located(function: Any) -> str:
-    """Where to look when the fault is in what a function returns."""
-    code = getattr(function, "__code__", None)
-    return f" (See {code.co_name}, from line {code.co_firstlineno}.)" if code else ""
-
-
-def call(function: Callable[..., Any], *arguments: Any, max_lines: int = 2_000_000) -> Any:
-    """function(*arguments), stopped if it has run max_lines lines of its own, or for too long."""
+    max_lines counts the learner's own lines. `banned` names the packages and library functions
+    that would do the task for them.
+    """
     if not callable(function):
         raise Mistake(
             f"The answer is {reprlib.repr(function)}, but a function is needed. "
             "Pass its name alone, without calling it."
         )
-    deadline, lines = time.monotonic() + PATIENCE, 0
-
-    def count_lines(frame: FrameType, event: str, _: Any) -> Any:
-        nonlocal lines
-        lines += 1
-        if lines > max_lines or (lines % 256 == 0 and time.monotonic() > deadline):
-            raise _Endless
-        return count_lines
-
-    def watch(frame: FrameType, event: str, _: Any) -> Any:
-        if frame.f_code.co_filename.startswith(_NOT_THEIRS):
-            return None
-        if _jumps_to_itself(frame.f_code):
-            frame.f_trace_opcodes = True
-        return count_lines
-
-    previous = sys.gettrace()
+    guard, unrolled = watchdog.Watchdog(max_lines, max_seconds, banned), None
     try:
-        with warnings.catch_warnings(action="ignore"):
-            sys.settrace(watch)
+        with warnings.catch_warnings(action="ignore"), guard:
             result = function(*arguments)
             if isinstance(result, Iterator):
-                result = list(result)
-    except _Endless as error:
-        raise Mistake(
-            f"Your function did not finish, and was stopped{_where(error)}. Look for a loop that "
-            "can never end, or whose length is fixed instead of coming from the arguments."
-        ) from None
+                result = unrolled = list(islice(result, MAX_ITEMS))
     except NotImplementedError:
         raise NotAttempted("The function is still blank.") from None
     except Mistake:
         raise
     except (Exception, SystemExit) as error:
-        if isinstance(error, TypeError) and not _where(error):
-            raise Mistake(
-                f"Your function was called with the task's {len(arguments)} argument(s), but: "
-                f"{error}."
-            ) from error
+        raise _crashed(error, len(arguments)) from error
+    if guard.limit == "banned":
+        message = "Your function has a library do the task for it. Write the steps out yourself."
+        raise Mistake(_pointing(message, guard.place), "library call")
+    if guard.limit:
+        raise Unfinished(guard.limit, guard.place)
+    if unrolled and len(unrolled) == MAX_ITEMS:
         raise Mistake(
-            f"Your code raised {type(error).__name__} ({error}){_where(error)}."
-        ) from error
-    finally:
-        sys.settrace(previous)
-    if result is ... or (result is None and lines <= 2):  # or a body of `pass`
-        raise NotAttempted("The function is still blank.")
-    if result is None:
-        raise Mistake("Your function returned None. Does it end with a return statement?")
+            f"Your function returned an iterator that had not ended after {MAX_ITEMS:,} items. "
+            "Return a list or an array of the length that was asked for.",
+            "endless",
+        )
+    if result is None or result is ...:
+        raise _no_result(function, result)
     return result
 
 
-def numbers(what: str, value: Any, shape: tuple[int, ...]) -> Array:
-    """The value as finite floats of this shape. An axis of length 1 makes no difference."""
-    try:
-        array = np.array(value, dtype=float).squeeze()
-    except (TypeError, ValueError, OverflowError):
-        wanted = f"an array of numbers of shape {shape}" if shape else "one number"
-        raise Malformed(
-            f"{what} should be {wanted} and nothing else, but got {reprlib.repr(value)}."
-        ) from None
-    if array.shape != np.empty(shape).squeeze().shape:
-        advice = ""
-        if array.ndim == len(shape) > 0 and abs(len(array) - shape[0]) == 1:
-            advice = " That is one out: count your first entry too."
-        elif array.size <= 4 < np.prod(shape):
-            advice = " Is a return or an append indented wrongly?"
-        raise Malformed(f"{what} should have shape {shape}, but got shape {array.shape}.{advice}")
-    if not np.isfinite(array).all():
-        i = int(np.isfinite(array).argmin())
-        raise Malformed(
-            f"{what} should be finite, but {f'entry {i}' if shape else 'it'} is {array.flat[i]}. "
-            "Look for 0/0, the log of a negative number, or a place that is never filled in."
+def _crashed(error: BaseException, n_arguments: int) -> Mistake:
+    place = watchdog.their_place(reversed(list(traceback.walk_tb(error.__traceback__))))
+    if isinstance(error, TypeError) and place is None:
+        return Mistake(
+            f"Your function was called with the task's {n_arguments} argument(s), but: {error}."
         )
-    return array.reshape(shape)
+    return Mistake(_pointing(f"Your code raised {type(error).__name__} ({error}).", place))
+
+
+def _no_result(function: Function, result: object) -> Mistake:
+    code = getattr(function, "__code__", None)
+    if code and all(step.opname in _IDLE for step in dis.get_instructions(code)):
+        return NotAttempted("The function is still blank.")
+    if result is ...:
+        return Malformed("Your function returned the blank, `...`. Replace it with your result.")
+    return Malformed("Your function returned None. Does it end with a return statement?")
+
+
+def capped(name: str, function: Callable[P, T], max_calls: int) -> Callable[P, T]:
+    """A function to hand to a learner's code, which is stopped if it calls this too often."""
+    calls = 0
+
+    def counted(*arguments: P.args, **keywords: P.kwargs) -> T:
+        nonlocal calls
+        if (calls := calls + 1) > max_calls:
+            watchdog.stop("calls")
+        return function(*arguments, **keywords)
+
+    counted.__name__ = counted.__qualname__ = name
+    return counted
 
 
 def walk(
-    sampler: Callable[..., Any], log_density: LogDensity, start: Any, sd: float, n: int, rng: Any
+    sampler: Callable[..., Any],
+    log_density: LogDensity,
+    start: float,
+    sd: float,
+    n: int,
+    rng: np.random.Generator,
 ) -> Any:
-    """Call a sampler with the signature of 18-X-1, capping its use of the target."""
-    calls = 0
-
-    def capped(x: Any) -> float:
-        nonlocal calls
-        if (calls := calls + 1) > 12 * n + 100:
-            raise _Endless
-        return log_density(x)
-
-    result = call(sampler, capped, start, sd, n, rng, max_lines=150 * n + 1000)
+    """Call a sampler with the signature of 18-X-1, with limits short enough for a panel."""
+    target = capped("log_density", log_density, 50 * n + 1000)
+    lines, seconds = 1_000_000 + 500 * n, MAX_SECONDS + n / 20
+    result = call(sampler, target, start, sd, n, rng, max_lines=lines, max_seconds=seconds)
     return getattr(result, "samples", result)
+
+
+def floats(value: object) -> Array | None:
+    """The value as an array of real numbers, if it is one."""
+    if isinstance(value, range) and len(value[: MAX_ITEMS + 1]) > MAX_ITEMS:
+        return None
+    try:
+        array = np.real_if_close(np.asarray(value))
+        if array.dtype.kind == "c" or (array.dtype == object and None in array.ravel().tolist()):
+            return None
+        return array.astype(float)
+    except (TypeError, ValueError, OverflowError):
+        return None
+
+
+def numbers(what: str, value: object, shape: tuple[int, ...]) -> Array:
+    """The value as finite floats of this shape. An axis of length 1 makes no difference."""
+    if (array := floats(value)) is None:
+        seen = reprlib.repr(value)
+        if not shape:
+            raise Malformed(f"{what}: expected one number and nothing else, but got {seen}.")
+        raise Malformed(
+            f"{what}: expected an array of numbers of shape {shape} and nothing else, "
+            f"but got {seen}."
+        )
+    found, wanted = array.squeeze().shape, tuple(length for length in shape if length != 1)
+    if found != wanted:
+        message = f"{what}: expected shape {shape}, but got shape {array.shape}."
+        if len(found) == len(wanted) > 0 and abs(found[0] - wanted[0]) == 1:
+            message += " That is one out: count your first entry too."
+        elif found == wanted[::-1]:
+            message += " The rows and the columns are swapped."
+        elif array.size <= 4 < math.prod(shape):
+            message += " Is a return or an append indented wrongly?"
+        raise Malformed(message)
+    if not np.isfinite(array).all():
+        i = int(np.isfinite(array).argmin())
+        if not shape:
+            raise Malformed(
+                f"{what}: expected a finite number, but got {array.flat[i]}. "
+                "Look for a division by 0, or the log of 0 or of a negative number."
+            )
+        raise Malformed(
+            f"{what}: expected finite numbers, but entry {i} is {array.flat[i]}. "
+            "Look for 0/0, the log of a negative number, or a place that is never filled in."
+        )
+    return array.reshape(shape)

@@ -3,6 +3,5 @@
 from course_lib.checks.checker import check, hint, progress
 from course_lib.checks.judges.trust import unlabelled_runs
 from course_lib.checks.quiz import quiz
-from course_lib.checks.readers import figures
 
-__all__ = ["check", "figures", "hint", "progress", "quiz", "unlabelled_runs"]
+__all__ = ["check", "hint", "progress", "quiz", "unlabelled_runs"]

@@ -6,17 +6,19 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from functools import partial
-from typing import Any
-
-import numpy as np
+from typing import TYPE_CHECKING, Any
 
 from course_lib.checks import questions, record
-from course_lib.checks.exercise import MARKS, Exercise, Result
-from course_lib.checks.readers.values import is_blank, tidy
+from course_lib.checks.exercise import MARKS, UNFINISHED, Exercise, Result
+from course_lib.checks.readers.values import entries, is_blank, labelled, tidy
 from course_lib.checks.sets import practice, theory
+from course_lib.checks.waiting import patiently
 from course_lib.inputs import as_choice
-from course_lib.learner import Malformed, Mistake, NotAttempted, located
+from course_lib.learner import Malformed, Mistake, NotAttempted, Unfinished
 from course_lib.text import Text
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 SETS = {"11.1": theory.EXERCISES, "U18": questions.EXERCISES | practice.EXERCISES}
 EXERCISES = SETS["11.1"] | SETS["U18"]
@@ -36,22 +38,23 @@ def find(id: str) -> tuple[str, Exercise]:
     return ids[typed], EXERCISES[ids[typed]]
 
 
-def _parts(exercise: Exercise, answer: Any, named: dict[str, Any]) -> dict[str, Any]:
+def _parts(exercise: Exercise, answer: object, named: Mapping[str, object]) -> dict[str, Any]:
     """The answer's parts by name. They may come as keywords, as a dict, or as a list in order."""
     signature = inspect.signature(exercise.judge).parameters
     wanted = {name: p for name, p in signature.items() if p.kind != p.KEYWORD_ONLY}
     required = [name for name, p in wanted.items() if p.default is p.empty]
-    if isinstance(answer, Mapping) and (len(required) > 1 or required[0] in answer):
-        named = {**answer, **named}
+    by_name = labelled(answer)
+    if by_name is not None and (len(required) > 1 or required[0] in by_name):
+        named = {str(name): part for name, part in by_name.items()} | dict(named)
     elif len(required) > 1 and not named and not is_blank(answer):
-        listed = isinstance(answer, list | tuple) or np.ndim(answer) == 1
-        if not listed or len(answer) not in (len(required), len(wanted)):
+        in_order = [] if isinstance(answer, str) else entries(answer)
+        if len(in_order) not in (len(required), len(wanted)):
             raise Mistake(f"The answer has {len(required)} parts: {', '.join(required)}.")
-        named = dict(zip(wanted, answer))
+        named = dict(zip(wanted, in_order))
     elif not is_blank(answer):
-        named = {required[0]: answer} | named
+        named = {required[0]: answer, **named}
     spelling = {name.lower(): name for name in wanted}
-    if unknown := [name for name in named if str(name).lower() not in spelling]:
+    if unknown := [name for name in named if name.lower() not in spelling]:
         raise Mistake(f"The answer has no part {unknown[0]!r}; its parts are {', '.join(wanted)}.")
     parts = {spelling[name.lower()]: value for name, value in named.items()}
     blank = [name for name in wanted if is_blank(parts.get(name)) and name in [*required, *parts]]
@@ -65,16 +68,19 @@ def judge(id: str, answer: object = ..., **parts: object) -> Result:
     id, exercise = find(id)
     picture = None
     try:
-        parts = _parts(exercise, answer, parts)
-        picture = exercise.picture and partial(exercise.picture, *parts.values())
-        with np.errstate(all="ignore"):
-            result = Result(id, exercise.status, exercise.judge(**parts), None, picture)
+        given = _parts(exercise, answer, parts)
+        picture = exercise.picture and partial(exercise.picture, *given.values())
+        with patiently(id):
+            return Result(id, exercise.status, exercise.judge(**given), None, picture)
     except NotAttempted as blank:
         return Result(id, "not attempted", f'{blank} For a nudge, run hint("{id}").'.strip())
+    except Unfinished as stopped:
+        return Result(id, UNFINISHED, str(stopped), None, picture)
     except Mistake as mistake:
-        where = located(answer) if isinstance(mistake, Malformed) else ""
-        result = Result(id, "failed", f"{mistake}{where}", mistake.bug, picture)
-    return result
+        message = str(mistake)
+        if isinstance(mistake, Malformed) and (code := getattr(answer, "__code__", None)):
+            message += f" See {code.co_name}, from line {code.co_firstlineno}."
+        return Result(id, "failed", message, mistake.bug, picture)
 
 
 def check(id: str, answer: object = ..., **parts: object) -> Result:
@@ -93,7 +99,7 @@ def hint(id: str) -> Text:
     return Text(lines[_hints_given[id] - 1] if _hints_given[id] <= len(lines) else "\n".join(lines))
 
 
-def progress(chapter: str | None = None) -> Any:
+def progress(chapter: str | None = None) -> "pd.DataFrame":
     """A table of the latest result of each exercise, for "11.1", for "U18", or for both."""
     import pandas as pd
 
@@ -102,6 +108,6 @@ def progress(chapter: str | None = None) -> Any:
     statuses = [saved.get(id, "not attempted") for id in chosen]
     columns = {
         "exercise": [exercise.title for exercise in chosen.values()],
-        "status": [f"{MARKS[status]} {status}" for status in statuses],
+        "status": [f"{MARKS.get(status, '?')} {status}" for status in statuses],
     }
     return pd.DataFrame(columns, index=list(chosen))

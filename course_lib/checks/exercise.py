@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from html import escape
-from typing import Any
 
-import numpy as np
+from course_lib.checks.readers.values import truth
+from course_lib.checks.waiting import patiently
+from course_lib.learner import Function, Mistake, NotAttempted
 
-from course_lib.learner import Mistake, NotAttempted
-
-MARKS = {"passed": "✓", "failed": "✗", "not attempted": "○", "self-assessed": "✎"}
-TINTS = {"passed": "#009E73", "failed": "#D55E00"}
+UNFINISHED = "could not finish checking"
+MARKS = {"passed": "✓", "failed": "✗", "not attempted": "○", "self-assessed": "✎", UNFINISHED: "…"}
+TINTS = {"passed": "#009E73", "failed": "#D55E00", UNFINISHED: "#E69F00"}
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Exercise:
     title: str
     judge: Callable[..., str]
     hints: list[str]
-    picture: Callable[..., None] | None = None  # draws the answer's result against the target
+    picture: Callable[[Function], None] | None = None  # draws a sampler against its target
 
     @property
     def status(self) -> str:
@@ -41,10 +41,8 @@ class Result:
         if self._picture is None:
             print(f"There is nothing to draw for {self.id}.")
             return
-        try:
+        with patiently(self.id):
             self._picture()
-        except Mistake as mistake:
-            print(f"There is nothing to draw yet. {mistake}")
 
     def __repr__(self) -> str:
         return f"{self.id}: {self.status}. {self.message}"
@@ -58,20 +56,11 @@ class Result:
         )
 
 
-def same(a: Any, b: Any, tolerance: float = 1e-9) -> bool:
-    """Equal in shape, and in value up to rounding."""
-    return np.shape(a) == np.shape(b) and np.allclose(a, b, rtol=tolerance, atol=tolerance)
-
-
-def name_the_bug(matches: list[str], advice: dict[str, str], evidence: str) -> Mistake:
-    """Name a bug only if it alone fits what was seen; otherwise report the evidence."""
-    if len(set(matches)) == 1:
-        return Mistake(advice[matches[0]], matches[0])
-    return Mistake(evidence)
-
-
-def self_assessed(done: Any) -> str:
+def self_assessed(done: object) -> str:
     """The judge of a proof or an essay, which no program here can mark."""
+    remedy = "Set done = True when you have written your answer."
     if done is False:
-        raise NotAttempted("Set done = True when you have written your answer.")
+        raise NotAttempted(remedy)
+    if not truth(done):
+        raise Mistake(remedy)
     return "Nothing was checked. Compare your answer with the solution's list of points."

@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 from scipy import signal, stats
 
+import course_lib as cl
+
 RIGHT_INVERSE = [
     lambda u, lam: -math.log(1 - u) / lam,
     lambda u, lam: np.log(1 / (1 - u)) / lam,
@@ -37,15 +39,36 @@ def two_state_by_eigenvectors(a, b, n):
     return vectors @ np.diag([1, (1 - a - b) ** n]) @ np.linalg.inv(vectors)
 
 
+def matrix(a, b):
+    return np.array([[1 - a, a], [b, 1 - b]])
+
+
+def two_state_pi(a, b):
+    return b / (a + b), a / (a + b)
+
+
+def two_state_by_steps(a, b, n):
+    product = np.eye(2)
+    for _ in range(n):
+        product = product @ matrix(a, b)
+    return product
+
+
 RIGHT_TWO_STATES = [
-    (lambda a, b: (b / (a + b), a / (a + b)), two_state_power),
+    (two_state_pi, two_state_power),
+    (lambda a, b: pd.Series(two_state_pi(a, b)), lambda *a: pd.DataFrame(two_state_power(*a))),
+    (two_state_pi, lambda *a: two_state_power(*a) + 0j),
     (lambda a, b: [1 / (1 + a / b), 1 / (1 + b / a)], two_state_entries),
     (lambda a, b: np.array([[b, a]]) / (a + b), two_state_by_eigenvectors),
 ]
 WRONG_TWO_STATES = [
-    (None, (lambda a, b: (a / (a + b), b / (a + b)), two_state_power)),
-    (None, (RIGHT_TWO_STATES[0][0], lambda a, b, n: two_state_power(a, b, n).T)),
-    (None, (RIGHT_TWO_STATES[0][0], lambda a, b, n: np.array([[1 - a, a], [b, 1 - b]]) ** n)),
+    ("swapped", (lambda a, b: (a / (a + b), b / (a + b)), two_state_power)),
+    ("transposed", (two_state_pi, lambda a, b, n: two_state_power(a, b, n).T)),
+    ("library call", (two_state_pi, lambda a, b, n: np.linalg.matrix_power(matrix(a, b), n))),
+    (None, (two_state_pi, two_state_by_steps)),
+    (None, (two_state_pi, lambda a, b, n: two_state_power(a, b, n + 1))),
+    (None, (lambda a, b: (b, a), two_state_power)),
+    ("entrywise", (two_state_pi, lambda a, b, n: matrix(a, b) ** n)),
 ]
 
 
@@ -83,7 +106,13 @@ WRONG_RHAT = [
     ("sd for variance", rhat(within=lambda x: x.std(1, ddof=1).mean())),
     ("sd for variance", rhat(between=lambda x: x.shape[1] * x.mean(1).std(ddof=1))),
     ("pooled W", rhat(within=lambda x: np.var(x, ddof=1))),
-    (None, rhat(finish=lambda ratio: ratio**-0.5)),
+    ("inverted", rhat(finish=lambda ratio: ratio**-0.5)),
+    ("rounded", rhat(finish=lambda ratio: round(ratio**0.5, 4))),
+    ("library call", cl.rhat_classic),
+    ("library call", lambda x: float(cl.rhat(x))),
+    ("fixed n", lambda x: np.sqrt(3999 / 4000 + x.mean(1).var(ddof=1) / x.var(1, ddof=1).mean())),
+    (None, rhat(finish=lambda ratio: max(1, ratio**0.5))),
+    (None, lambda x: rhat()(x if len(x) < len(x.T) else x.T)),
     (None, lambda x: 1.0),
 ]
 
@@ -107,7 +136,34 @@ def ess(acf=acf_by_fft, factor=2, first=1, keep=lambda rho: rho >= 0):
     return lambda x: len(x) / (1 + factor * sum(takewhile(keep, list(acf(x, len(x) - 1))[first:])))
 
 
-RIGHT_ACF = [(f, ess(f)) for f in (acf_by_sums, acf_by_fft, acf_by_scipy)]
+def acf_as_in_r(x, max_lag):
+    n, centred = len(x), x - np.mean(x)
+    lagged = [np.sum(centred[0 : (n - k)] * centred[k:n]) / n for k in range(0, max_lag + 1)]
+    return np.array(lagged) / np.var(x)
+
+
+def ess_lag_by_lag(x):
+    """Starts afresh at every lag, so its work is cubic."""
+    total, k = 0, 1
+    while (rho := acf_as_in_r(x, k)[-1]) >= 0:
+        total, k = total + rho, k + 1
+    return len(x) / (1 + 2 * total)
+
+
+def ess_in_pairs(x):
+    rho = acf_by_fft(x, len(x) - 1)
+    pairs = takewhile(lambda pair: pair > 0, rho[0:-1:2] + rho[1::2])
+    return len(x) / (2 * sum(pairs) - 1)
+
+
+def ess_that_never_steps(x):
+    rho, total, k = acf_by_fft(x, len(x) - 1), 0, 1
+    while rho[k] >= 0:
+        total += rho[k]
+    return len(x) / (1 + 2 * total)
+
+
+RIGHT_ACF = [(f, ess(f)) for f in (acf_by_fft, acf_by_scipy, acf_as_in_r)]
 WRONG_ACF = [
     ("not centred", (lambda x, k: acf_by_sums(x, k, centre=lambda x: 0), ess())),
     ("not normalised", (lambda x, k: acf_by_sums(x, k, scale=len), ess())),
@@ -118,5 +174,14 @@ WRONG_ACF = [
     ("lag 0 counted", (acf_by_fft, ess(first=0))),
     ("all lags summed", (acf_by_fft, ess(keep=lambda rho: True))),
     ("capped lags", (acf_by_fft, ess(lambda x, k: acf_by_fft(x, 50)))),
+    ("capped lags", (acf_by_fft, ess(lambda x, k: acf_by_fft(x, min(k, 1000))))),
+    ("ddof", (lambda x, k: acf_as_in_r(x, k) * x.var() / x.var(ddof=1), ess())),
+    ("rounded", (acf_by_fft, lambda x: round(ess()(x), 1))),
+    ("library call", (cl.acf, ess())),
+    ("library call", (acf_by_fft, ess(cl.acf))),
+    ("endless", (acf_by_fft, ess_that_never_steps)),
+    (None, (acf_by_fft, ess_in_pairs)),
+    (None, (acf_by_fft, ess(keep=lambda rho: rho > 0.05))),
+    (None, (lambda x, k: acf_by_fft(x, k - 1), ess())),
     (None, (acf_by_fft, len)),
 ]

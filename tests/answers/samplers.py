@@ -4,7 +4,10 @@ import math
 from itertools import count, islice
 
 import numpy as np
+import pandas as pd
 from scipy import stats
+
+import course_lib as cl
 
 
 def rejection(test=lambda f, g, M, y, u: u <= f(y) / (M * g(y))):
@@ -45,7 +48,36 @@ def repeats(f, g, draw_g, M, n, rng):
     return out
 
 
-RIGHT_REJECTION = [rejection(), in_batches, nested]
+def a_huge_batch(f, g, draw_g, M, n, rng):
+    y = pd.Series([draw_g(rng) for _ in range(int(2 * M * n) + 5000)])
+    return y[stats.uniform.rvs(size=len(y), random_state=rng) * M * g(y) <= f(y)].head(n)
+
+
+def second_draw(f, g, draw_g, M, n, rng):
+    return [draw_g(rng) for _ in nested(f, g, draw_g, M, n, rng)]
+
+
+def one_u(f, g, draw_g, M, n, rng):
+    u = rng.random()
+    return rejection(lambda f, g, M, y, _: u <= f(y) / (M * g(y)))(f, g, draw_g, M, n, rng)
+
+
+def leaves_zeros(f, g, draw_g, M, n, rng):
+    kept = n_trials(f, g, draw_g, M, n, rng)
+    return kept + [0] * (n - len(kept))
+
+
+def gives_up(f, g, draw_g, M, n, rng):
+    return n_trials(f, g, draw_g, M, 10 * n, rng)[:n]
+
+
+RIGHT_REJECTION = [
+    rejection(),
+    in_batches,
+    nested,
+    a_huge_batch,
+    rejection(lambda f, g, M, y, u: u <= f(y) / (1.5 * M * g(y))),  # wasteful, but right
+]
 WRONG_REJECTION = [
     ("M too small", rejection(lambda f, g, M, y, u: u <= f(y) / g(y))),
     ("M too small", rejection(lambda f, g, M, y, u: u <= f(y) / (M / 2 * g(y)))),
@@ -55,6 +87,20 @@ WRONG_REJECTION = [
     ("n trials", n_trials),
     ("repeated values", repeats),
     ("missing brackets", rejection(lambda f, g, M, y, u: u <= f(y) / M * g(y))),
+    ("n trials", leaves_zeros),
+    ("not tested", second_draw),
+    (
+        "not tested",
+        lambda f, g, draw_g, M, n, rng: [draw_g(rng), *nested(f, g, draw_g, M, n - 1, rng)],
+    ),
+    ("not proposed", lambda f, g, _, M, n, rng: nested(f, g, lambda rng: rng.random(), M, n, rng)),
+    ("not proposed", lambda *arguments: np.abs(nested(*arguments))),
+    ("one u reused", one_u),
+    ("always accepts", rejection(lambda f, g, M, y, u: u <= M * g(y) / f(y))),
+    ("endless", rejection(lambda f, g, M, y, u: u < np.log(f(y) / (M * g(y))))),
+    ("M too small", rejection(lambda f, g, M, y, u: u <= f(y) / (0.85 * M * g(y)))),
+    (None, gives_up),
+    (None, lambda f, g, draw_g, M, n, rng: nested(f, g, draw_g, M, n + 1, rng)),
     (None, lambda *arguments: sorted(nested(*arguments))),
 ]
 
@@ -70,8 +116,9 @@ def gibbs(sweep):
 
 
 def in_place(rho, start, n_iter, rng, keep=list, order=lambda rng: (1, 0), first=list):
-    x, out = first(start), []
-    for _ in range(n_iter):
+    x = first(start)
+    out = [keep(x)]
+    for _ in range(n_iter - 1):
         for i in order(rng):
             x[i] = rng.normal(rho * x[1 - i], (1 - rho**2) ** 0.5)
         out.append(keep(x))
@@ -87,7 +134,22 @@ def preallocated(rho, start, n_iter, rng):
     return x
 
 
+def as_a_table(rho, start, n_iter, rng):
+    x = start.copy()
+    assert x.shape == (2,)
+    return pd.DataFrame(preallocated(rho, x, n_iter, rng), columns=["x1", "x2"])
+
+
+def directly(rho, start, n_iter, rng):
+    return [start, *rng.multivariate_normal([0, 0], [[1, rho], [rho, 1]], n_iter - 1)]
+
+
+def noise_times(factor):
+    return gibbs(lambda a, b, r, s, z, w: (c := r * b + factor * s * z, r * c + factor * s * w))
+
+
 RIGHT_GIBBS = [
+    as_a_table,
     gibbs(lambda a, b, r, s, z, w: (c := r * b + s * z, r * c + s * w)),
     in_place,
     preallocated,
@@ -104,9 +166,20 @@ WRONG_GIBBS = [
     ("shared noise", gibbs(lambda a, b, r, s, z, w: (c := r * b + s * z, r * c + s * z))),
     ("one list appended", lambda *a: in_place(*a, keep=lambda x: x)),
     ("integer array", lambda *a: in_place(*a, first=np.array)),
-    ("not a sweep", lambda *a: in_place(*a, order=lambda rng: [rng.integers(2)])),
-    ("not a sweep", lambda *a: in_place(*a, order=lambda rng: rng.permutation(2))),
-    (None, gibbs(lambda a, b, r, s, z, w: (c := r * b + z, r * c + w))),
+    ("half sweeps", lambda *a: in_place(*a, order=lambda rng: [rng.integers(2)])),
+    ("random order", lambda *a: in_place(*a, order=lambda rng: rng.permutation(2))),
+    ("wrong sd", gibbs(lambda a, b, r, s, z, w: (c := r * b + z, r * c + w))),
+    ("independent draws", directly),
+    ("never moves", gibbs(lambda a, b, r, s, z, w: (a, b))),
+    ("start missing", lambda rho, x, n, rng: preallocated(rho, x, n + 1, rng)[1:]),
+    ("start missing", lambda rho, x, n, rng: preallocated(rho, [0, 0], n, rng)),
+    (None, noise_times(1.04)),
+    (None, gibbs(lambda a, b, r, s, z, w: (c := r * b + s * z + 0.1, r * c + s * w))),
+    (None, lambda rho, x, n, rng: preallocated(abs(rho), x, n, rng)),
+    (None, lambda rho, x, n, rng: preallocated(rho, x, 2 * n, rng)[::2]),
+    (None, lambda rho, x, n, rng: [x, *preallocated(rho, x, n - 1, rng)]),
+    (None, lambda rho, x, n, rng: [*preallocated(rho, x, n - 1, rng), (0, 0)]),
+    (None, lambda *a: preallocated(*a).T),
 ]
 
 
@@ -135,13 +208,55 @@ def with_logs(shift, n, rng):
     return np.array([np.average(terms), stats.sem(terms)])
 
 
-RIGHT_IMPORTANCE = [importance(), running_sums, with_logs]
+def by_inversion(shift, n, rng):
+    y = stats.norm.ppf(rng.random(n), loc=shift)
+    terms = pd.Series(np.exp(shift**2 / 2 - shift * y) * (y > 4))
+    return terms.mean(), terms.sem()
+
+
+def bootstrapped(shift, n, rng):
+    y = rng.normal(shift, size=n)
+    terms = np.exp(shift**2 / 2 - shift * y) * (y > 4)
+    return terms.mean(), rng.choice(terms, (100, n)).mean(axis=1).std()
+
+
+def summarised(summary, cut=4, sign=-1):
+    def estimator(shift, n, rng):
+        y = rng.normal(shift, 1, n)
+        return summary(y > cut, np.exp(-sign * shift**2 / 2 - shift * y), n)
+
+    return estimator
+
+
+def usual(hit, w, n):
+    return np.mean(hit * w), stats.sem(hit * w)
+
+
+def library(shift, n, rng):
+    found = cl.importance_sampling(lambda y: y > 4, stats.norm(), stats.norm(shift), n, rng)
+    return found.estimate, 0
+
+
+RIGHT_IMPORTANCE = [importance(), running_sums, with_logs, by_inversion, bootstrapped]
 WRONG_IMPORTANCE = [
     ("inverted weights", importance(lambda f, g: g / f)),
     ("no weights", importance(lambda f, g: 1)),
     ("drew from f", importance(centre=lambda shift: 0)),
     ("drew from f", importance(lambda f, g: 1, lambda shift: 0)),
     (None, importance(root=lambda n: 1)),
-    (None, importance(lambda f, g: f)),
-    (None, lambda shift, n, rng: (stats.norm.sf(4), 1e-6)),
+    ("g left out", importance(lambda f, g: f)),
+    ("self-normalised", summarised(lambda hit, w, n: (np.sum(hit * w) / w.sum(), 1e-6))),
+    ("hits only", summarised(lambda hit, w, n: (w[hit].mean(), stats.sem(w[hit])))),
+    ("lower tail", summarised(lambda hit, w, n: usual(~hit, w, n))),
+    ("swapped", summarised(lambda hit, w, n: usual(hit, w, n)[::-1])),
+    ("ignored shift", lambda shift, n, rng: with_logs(4, n, rng)),
+    ("library call", library),
+    (None, summarised(usual, sign=1)),
+    (None, summarised(usual, cut=4.01)),
+    (None, summarised(lambda hit, w, n: (np.sum(hit * w) / (n - 1), stats.sem(hit * w)))),
+    (None, summarised(lambda hit, w, n: (np.mean(hit * w), np.linalg.norm(hit * w) / n))),
+    (None, summarised(lambda hit, w, n: (np.mean(hit * w), w[hit].std() / n**0.5))),
+    (None, lambda shift, n, rng: with_logs(shift, 10_000, rng)),
+    (None, lambda shift, n, rng: with_logs(max(shift, 3), n, rng)),
+    ("ignored shift", lambda shift, n, rng: (stats.norm.sf(4), 1e-6)),
 ]

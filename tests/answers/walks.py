@@ -4,7 +4,10 @@ import math
 from itertools import accumulate
 
 import numpy as np
+import pandas as pd
 from scipy import stats
+
+import course_lib as cl
 
 
 def plain(log_density, start, proposal_sd, n_iter, rng):
@@ -80,10 +83,37 @@ def with_scipy(log_density, start, proposal_sd, n_iter, rng):
     return out
 
 
+def as_in_r(log_density, start, proposal_sd, n_iter, rng):
+    samples = pd.Series(np.nan, index=range(1, n_iter + 1)).to_dict()
+    samples[1] = current = start
+    for i in range(2, n_iter + 1):
+        proposal = rng.normal(loc=current, scale=proposal_sd, size=1)[0]
+        ratio = np.exp(log_density(proposal) - log_density(current))
+        if rng.uniform(low=0, high=1, size=1) < min(1, ratio):
+            current = proposal
+        samples[i] = current
+    return pd.Series(samples)
+
+
+def talkative(log_density, start, proposal_sd, n_iter, rng):
+    out = np.zeros(n_iter, dtype=np.float32)
+    for i, x in enumerate(plain(log_density, start, proposal_sd, n_iter, rng)):
+        out[i] = x
+        if i % (n_iter // 10) == 0:
+            print("iteration", i)
+    return out
+
+
+def with_a_child_generator(log_density, start, proposal_sd, n_iter, rng):
+    return plain(log_density, start, proposal_sd, n_iter, rng.spawn(1)[0])
+
+
 RIGHT = [
     plain,
     noise_first,
-    start_left_out,
+    as_in_r,
+    talkative,
+    with_a_child_generator,
     extra_step,
     lazy_uniform,
     folded,
@@ -177,6 +207,62 @@ def from_start(log_density, start, proposal_sd, n_iter, rng):
     return sampler(log_density, start, proposal_sd, n_iter, rng)
 
 
+def without_the_update(recorded, cached=False):
+    """`x = y` is missing."""
+
+    def sampler(log_density, start, proposal_sd, n_iter, rng):
+        x, level, out = start, log_density(start), [start]
+        for _ in range(n_iter - 1):
+            y = rng.normal(x, proposal_sd)
+            accepted = np.log(rng.random()) < log_density(y) - level
+            if accepted and cached:
+                level = log_density(y)
+            out.append(recorded(x, y, accepted))
+        return out
+
+    return sampler
+
+
+def fills_moves_only(make):
+    def sampler(log_density, start, proposal_sd, n_iter, rng):
+        out = make(n_iter)
+        x = out[0] = start
+        for t in range(1, n_iter):
+            y = rng.normal(x, proposal_sd)
+            if np.log(rng.random()) < log_density(y) - log_density(x):
+                x = out[t] = y
+        return out
+
+    return sampler
+
+
+def first_level(level):
+    def sampler(log_density, start, proposal_sd, n_iter, rng):
+        out, old = [start], level
+        for _ in range(n_iter - 1):
+            y = rng.normal(out[-1], proposal_sd)
+            if accepted := np.log(rng.random()) < log_density(y) - old:
+                old = log_density(y)
+            out.append(y if accepted else out[-1])
+        return out
+
+    return sampler
+
+
+def global_u(log_density, start, proposal_sd, n_iter, rng):
+    np.random.seed(0)  # noqa: NPY002
+    sampler = walk(accept=lambda old, new, u: np.log(stats.uniform.rvs()) < new - old)
+    return sampler(log_density, start, proposal_sd, n_iter, rng)
+
+
+def library(log_density, start, proposal_sd, n_iter, rng):
+    return cl.metropolis(log_density, [start], n_iter, proposal_sd, 0, rng).samples[0]
+
+
+def tempered(power):
+    return walk(accept=lambda old, new, u: np.log(u) < power * (new - old))
+
+
 def scaled(factor):
     return walk(propose=lambda x, sd, rng: rng.normal(x, factor(sd)))
 
@@ -202,7 +288,30 @@ WRONG = [
     ("variance as sd", scaled(np.sqrt)),
     ("ignored width", scaled(lambda sd: 1)),
     ("wrong centre", walk(propose=lambda x, sd, rng: rng.normal(0, sd))),
-    ("wrong centre", from_start),
+    ("never updated", from_start),
+    ("never updated", without_the_update(lambda x, y, accepted: y if accepted else x)),
+    ("never updated", without_the_update(lambda x, y, accepted: y if accepted else x, True)),
+    ("never moves", without_the_update(lambda x, y, accepted: x)),
+    ("never moves", without_the_update(lambda x, y, accepted: x, cached=True)),
+    ("dropped rejections", fills_moves_only(np.zeros)),
+    ("dropped rejections", fills_moves_only(lambda n: np.full(n, np.nan))),
+    ("start missing", start_left_out),
+    ("library call", library),
+    ("ignoring rng", global_u),
+    ("lost sign", walk(accept=lambda old, new, u: -np.log(u) < new - old)),
+    (None, tempered(0.9)),
+    (None, tempered(1.08)),
+    (None, scaled(lambda sd: 1.04 * sd)),
+    (None, first_level(-np.inf)),
+    (None, first_level(0)),
+    (None, walk(accept=lambda old, new, u: np.log10(u) < new - old)),
+    (None, walk(propose=lambda x, sd, rng: np.clip(rng.normal(x, sd), -100, 100))),
+    (None, walk(propose=lambda x, sd, rng: rng.normal(x, max(sd, 0.1)))),
+    (None, walk(accept=lambda old, new, u: np.log(u) < max(new, -1000) - max(old, -1000))),
+    (None, lambda *a: np.round(plain(*a), 2)),
+    (None, lambda f, x, sd, n, rng: [x, *plain(f, x, sd, n - 1, rng)]),
+    (None, lambda f, x, sd, n, rng: (out := plain(f, x, sd, n - 1, rng)) + out[-1:]),
+    (None, lambda f, x, sd, n, rng: plain(f, x, sd, n + 1, rng)),
     ("one u reused", one_u),
     ("integer array", stored_like(np.full)),
     ("integer array", stored_like(lambda n, start: np.zeros(n, dtype=int))),
@@ -213,15 +322,15 @@ WRONG = [
     ("underflow", walk(accept=lambda old, new, u: u < min(1, math.exp(new) / math.exp(old)))),
     ("barker", walk(accept=lambda old, new, u: u < 1 / (1 + np.exp(old - new)))),
     ("uniform proposal", walk(propose=lambda x, sd, rng: x + rng.uniform(-sd, sd))),
-    (None, walk(accept=lambda old, new, u: np.exp(new - old) > 0.5)),
+    ("fixed threshold", walk(accept=lambda old, new, u: np.exp(new - old) > 0.5)),
     (None, walk(accept=lambda old, new, u: np.log(u) < (new - old) / 2)),
     (None, walk(accept=lambda old, new, u: u < 0.5)),
-    (None, back_to_start),
-    (None, walk(propose=lambda x, sd, rng: rng.normal(x + 0.2 * sd, sd))),
-    (None, walk(propose=lambda x, sd, rng: x + sd * rng.random())),
-    (None, scaled(lambda sd: 1.1 * sd)),
+    ("start recorded", back_to_start),
+    ("wrong centre", walk(propose=lambda x, sd, rng: rng.normal(x + 0.2 * sd, sd))),
+    ("wrong centre", walk(propose=lambda x, sd, rng: x + sd * rng.random())),
+    ("wrong width", scaled(lambda sd: 1.2 * sd)),
     (None, lambda f, start, sd, n, rng: plain(f, start, sd, 2 * n, rng)[::2]),
-    (None, lambda f, start, sd, n, rng: plain(f, 0.0, sd, n, rng)),
+    ("start missing", lambda f, start, sd, n, rng: plain(f, 0.0, sd, n, rng)),
 ]
 
 
@@ -247,10 +356,37 @@ def full_q(log_density, start, sigma, n_iter, rng):
 
     x = start
     for _ in range(n_iter):
+        yield x
         y = rng.lognormal(math.log(x), sigma)
         if rng.random() < np.exp(log_density(y) + log_q(y, x) - log_density(x) - log_q(x, y)):
             x = y
-        yield x
+
+
+def with_hastings(term):
+    def sampler(log_density, start, sigma, n_iter, rng):
+        out = [start]
+        for _ in range(n_iter - 1):
+            x, y = out[-1], out[-1] * rng.lognormal(0, sigma)
+            log_r = log_density(y) - log_density(x) + term(x, y, sigma)
+            out.append(y if np.log(rng.random()) < log_r else x)
+        return out
+
+    return sampler
+
+
+def frozen_hastings(x, y, sigma):
+    return stats.lognorm(sigma, scale=y).logpdf(x) - stats.lognorm(sigma, scale=x).logpdf(y)
+
+
+def lognormal_in(make, first=0):
+    """Keeps its states in an array, of which it fills the places from `first` on."""
+
+    def sampler(log_density, start, sigma, n_iter, rng):
+        out = make(n_iter, start)
+        out[first:] = lognormal()(log_density, start, sigma, n_iter, rng)[first:]
+        return out
+
+    return sampler
 
 
 def redraw(x, sigma, rng):
@@ -266,7 +402,16 @@ WRONG_LOGNORMAL = [
     ("redrawing", lognormal(0, redraw)),
     ("clipping", lognormal(0, lambda x, sigma, rng: max(rng.normal(x, sigma), 1e-9))),
     ("variance as sd", lognormal(1, lambda x, sigma, rng: x * np.exp(sigma**2 * rng.normal()))),
-    (None, lognormal(0, lambda x, sigma, rng: abs(rng.normal(x, sigma)))),
-    (None, lognormal(2)),
-    (None, plain),
+    ("added steps", lognormal(0, lambda x, sigma, rng: abs(rng.normal(x, sigma)))),
+    ("added steps", plain),
+    ("correction doubled", lognormal(2)),
+    ("inverted ratio", lambda f, *a: lognormal()(lambda x: -f(x), *a)),
+    ("correction not logged", with_hastings(lambda x, y, sigma: y / x)),
+    ("wrong centre", lognormal(1, lambda x, sigma, rng: rng.lognormal(0, sigma))),
+    ("integer array", lognormal_in(np.full)),
+    ("start missing", lognormal_in(lambda n, start: np.zeros(n), first=1)),
+    ("start missing", lambda *a: np.log(lognormal()(*a))),
+    (None, lognormal(0.9)),
+    (None, with_hastings(lambda x, y, sigma: np.log(y))),
+    (None, lognormal(1, lambda x, sigma, rng: min(x * rng.lognormal(0, sigma), 1000))),
 ]

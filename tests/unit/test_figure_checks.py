@@ -1,5 +1,7 @@
 """The plotting exercises, each drawn in several ways."""
 
+import gc
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -11,6 +13,7 @@ from course_lib import plots
 from course_lib.checks import check
 
 T, GRID = np.arange(5000), np.linspace(-4, 21, 300)
+PDF = stats.norm.pdf(GRID)
 
 
 def chains(*settings, stream=None):
@@ -37,6 +40,9 @@ def outcome(id, draw, data, **parts):
         (lambda ax, x: ax.scatter(T + 1, x, c=np.where(T < 1000, "red", "blue")), "passed"),
         (lambda ax, x: pd.Series(x).groupby(T < 1000).plot(ax=ax), "passed"),
         (lambda ax, x: [ax.plot(np.where(m, x, np.nan)) for m in (T < 1000, T > 999)], "passed"),
+        (lambda ax, x: ax.scatter(T, x, c=T < 1000, s=2), "passed"),
+        (lambda ax, x: (ax.plot(x, "k"), ax.plot(x[:1000], ".", color="r")), "passed"),
+        (lambda ax, x: (ax.plot(x), ax.axvspan(0, 1000)), "one colour"),
         (lambda ax, x: ax.plot(x), "one colour"),
         (lambda ax, x: (ax.plot(x), ax.plot(x[:500])), "one colour"),
         (lambda ax, x: (ax.plot(x[:1000]), ax.plot(x[1000:])), "its own iteration"),
@@ -46,6 +52,21 @@ def outcome(id, draw, data, **parts):
 )
 def test_two_colours(draw, says):
     assert says in outcome("18-B-2", draw, [ONE])
+
+
+@pytest.mark.parametrize("shown", [False, True])
+def test_a_figure_of_ones_own_stands_for_the_empty_one(shown):
+    def status(split):
+        given, _ = plt.subplots()
+        plt.figure()
+        if split:
+            plt.plot(T[:split], ONE[:split], T[split:], ONE[split:])
+        if shown:
+            plots.show("A trace.")
+            gc.collect()
+        return check("18-B-2", given).status
+
+    assert [status(split) for split in (1000, 500, None)] == ["passed", "failed", "not attempted"]
 
 
 @pytest.mark.parametrize(
@@ -64,11 +85,32 @@ def test_traces(trace):
     assert "passed" in outcome("18-B-5", trace, [np.array(chains(*STARTS))])
     assert "one axes" in outcome("18-B-5", trace, chains(*STARTS))
     restarted = np.array(chains(*STARTS, stream=lambda: cl.RStream(42)))
-    assert "restart" in outcome("18-B-5", trace, [restarted])
+    assert "new RStream" in outcome("18-B-5", trace, [restarted])
 
 
 def with_density(histogram):
-    return lambda ax, x: (histogram(ax, x), ax.plot(GRID, stats.norm.pdf(GRID)))
+    return lambda ax, x: (histogram(ax, x), ax.plot(GRID, PDF))
+
+
+def by_hand(draw):
+    def histogram(ax, x):
+        heights, edges = np.histogram(x, 40, density=True)
+        draw(ax, (edges[1:] + edges[:-1]) / 2, heights)
+
+    return histogram
+
+
+def sideways(histtype):
+    def draw(ax, x):
+        ax.hist(x, 40, density=True, orientation="horizontal", histtype=histtype)
+        ax.plot(PDF, GRID)
+
+    return draw
+
+
+def counts_under_a_scaled_curve(ax, x):
+    edges = ax.hist(x, 50)[1]
+    ax.plot(GRID, PDF * len(x) * (edges[1] - edges[0]))
 
 
 @pytest.mark.parametrize(
@@ -79,6 +121,20 @@ def with_density(histogram):
         (with_density(lambda ax, x: ax.hist(x, 30, density=True, rwidth=0.8)), "passed"),
         (with_density(lambda ax, x: ax.stairs(*np.histogram(x, 40, density=True))), "passed"),
         (lambda ax, x: plots.histogram(x, stats.norm(), ax=ax), "passed"),
+        (with_density(lambda ax, x: ax.hist(x, [-4, -1, 0, 0.5, 2, 21], density=True)), "passed"),
+        (with_density(lambda ax, x: ax.hist(x, 40, (-4, 4), density=True)), "passed"),
+        (with_density(lambda ax, x: pd.Series(x).plot.hist(density=True, ax=ax)), "passed"),
+        (with_density(by_hand(lambda ax, x, y: ax.bar(x, y, width=x[1] - x[0]))), "passed"),
+        (with_density(by_hand(lambda ax, x, y: ax.step(x, y, where="mid"))), "passed"),
+        (with_density(by_hand(lambda ax, x, y: ax.fill_between(x, y, step="mid"))), "passed"),
+        (sideways("bar"), "passed"),
+        (sideways("stepfilled"), "passed"),
+        (counts_under_a_scaled_curve, "passed"),
+        (lambda ax, x: (ax.hist(x, density=True), ax.twinx().plot(GRID, PDF)), "passed"),
+        (lambda ax, x: (ax.hist(x, density=True), ax.fill_between(GRID, PDF)), "passed"),
+        (lambda ax, x: (ax.hist(x, density=True), ax.plot(GRID, 2.5 * PDF)), "no curve over it"),
+        (with_density(lambda ax, x: ax.hist(x, 40, density=True, cumulative=True)), "all 5,000"),
+        (with_density(lambda ax, x: ax.hist(FAR, 40, density=True)), "after warmup"),
         (with_density(lambda ax, x: ax.hist(x, 40)), "density=True"),
         (with_density(lambda ax, x: ax.hist(x[-4000:], 40, density=True)), "all 5,000"),
         (lambda ax, x: ax.hist(x, 40, density=True), "no curve over it"),
@@ -97,6 +153,12 @@ def test_histograms(draw, says):
         (lambda ax, x: plots.acf(x[1000:], ax=ax), "passed"),
         (lambda ax, x: ax.stairs(cl.acf(x[1000:])), "passed"),
         (lambda ax, x: ax.fill_between(range(51), cl.acf(x[1000:])), "passed"),
+        (lambda ax, x: ax.plot([pd.Series(x[1000:]).autocorr(k) for k in range(51)]), "passed"),
+        (lambda ax, x: pd.Series(cl.acf(x[1000:])).plot.bar(ax=ax), "passed"),
+        (lambda ax, x: ax.acorr(x[1000:], maxlags=50), "not centred"),
+        (lambda ax, x: ax.bar(range(1, 52), cl.acf(x[1000:])), "at lag 0"),
+        (lambda ax, x: ax.bar(range(50), cl.acf(x[1000:], 49)), "at lag 50"),
+        (lambda ax, x: ax.plot(cl.acf(x[1000:], 100)), "past lag 50"),
         (lambda ax, x: ax.plot(cl.acf(x)), "Drop the warmup"),
         (lambda ax, x: ax.plot(cl.acf(x[1000:], 20)), "lags 0 to 50"),
     ],

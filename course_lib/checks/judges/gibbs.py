@@ -1,110 +1,180 @@
 """The judge of 11.1-X-3: in a right Gibbs sweep, the conditional residuals are fresh noise."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from course_lib import learner
-from course_lib.checks.exercise import name_the_bug
-from course_lib.checks.judges.significance import SEED, require_own_rng, standard_normal, unrelated
-from course_lib.checks.judges.walk_bugs import VALID
+from course_lib.checks.judges import running
+from course_lib.checks.judges.significance import (
+    FIT,
+    SEED,
+    same,
+    settled,
+    standard_normal,
+    unrelated,
+)
 from course_lib.inputs import Array
-from course_lib.learner import Mistake
-from course_lib.targets import BivariateNormal
+from course_lib.learner import Function, Mistake
 
-ADVICE = {
+RHO, START, N = 0.85, (0.5, -0.7), 4000  # at this ρ, the usual wrong sds all differ
+FAR = np.array([3e5, -8e5])  # from here, one sweep shows its conditional means almost exactly
+VALID = "This sampler is valid, but not what was asked."
+SWEEP = "Update each coordinate once, in a fixed order, and then record both."
+REASONS = {
     "simultaneous update": "Both coordinates are drawn from the old state, which loses their "
     "correlation. The second draw must use the new value of the first.",
-    "variance as sd": "You pass the variance, 1 − ρ², where rng.normal wants the sd. Take its "
+    "variance as sd": "Your noise has sd 1 − ρ². That is the variance, and rng.normal wants its "
     "root.",
-    "wrong conditional mean": "The conditional mean is wrong. It is ρ times the other coordinate.",
+    "wrong sd": "With ρ = 0.85, the noise of your two updates has sds {:.2f} and {:.2f}. Each "
+    "should be the sd of the full conditional, which is 0.53.",
+    "wrong conditional mean": "The updates are centred in the wrong place. With ρ = 0.85, the row "
+    "after (1000, 0) is about ({:.0f}, {:.0f}), and after (0, 1000), ({:.0f}, {:.0f}). Each update "
+    "should be centred on ρ times the newest value of the other coordinate.",
     "shared noise": "Both coordinates share one random number. Draw a fresh one for each.",
-    "one list appended": "Every row is the same, so one list or array is appended many times and "
-    "then changed. Append a copy.",
-    "integer array": "The state is kept in an integer array, as happens when the start is made "
-    "of integers. Give it dtype=float.",
-    "not a sweep": f"This sampler is {VALID}: the draws have the right distribution, but a row is "
-    "not one sweep in a fixed order. Update each coordinate once, in turn, then record both.",
+    "one list appended": "Every row is the same, and it is not the start. That happens when one "
+    "list or array is appended many times and then changed. Append a copy.",
+    "never moves": "Every row is the start. Record the new state after each sweep.",
+    "integer array": "Every state is a pair of whole numbers, as in an integer array. "
+    "np.array(start) makes one when the start holds integers: give it dtype=float.",
+    "half sweeps": f"Each row changes only one of the coordinates. {SWEEP}",
+    "random order": f"{VALID} The order of the two updates changes from sweep to sweep. {SWEEP}",
+    "independent draws": f"{VALID} Its rows are independent draws from the target. {SWEEP}",
 }
 
 
-def _run(sampler: Callable[..., Any], rho: float, start: Any, n: int, rng: Any) -> Array:
-    result = learner.call(sampler, rho, np.array(start), n, rng, max_lines=100 * n + 1000)
-    return learner.numbers("The draws", result, (n, 2))
+def _reason(bug: str, *values: float) -> Mistake:
+    return Mistake(REASONS[bug].format(*values), bug)
 
 
-def _fresh(e1: Array, e2: Array, x: Array) -> bool:
-    """Whether both residuals are standard normal, and unrelated to all that came before them."""
-    past = [*x[:-1].T, np.append(0, e1[:-1]), np.append(0, e2[:-1])]
-    independent = unrelated(e2, e1) and all(unrelated(e, p) for e in (e1, e2) for p in past)
-    return standard_normal(e1) and standard_normal(e2) and independent
+def attempt(
+    sampler: Function,
+    rho: float,
+    start: Array | list[int],
+    n: int,
+    rng: np.random.Generator,
+    banned: tuple[str, ...] = running.SAMPLERS,
+) -> object:
+    return running.run(sampler, rho, start.copy(), n, rng, size=n, banned=banned)
 
 
-def _residuals(x: Array, rho: float, sd: float, simultaneous: bool = False) -> tuple[Array, Array]:
-    old, new = x[:-1], x[1:]
-    given = old[:, 0] if simultaneous else new[:, 0]
-    return (new[:, 0] - rho * old[:, 1]) / sd, (new[:, 1] - rho * given) / sd
+def _chain(
+    sampler: Function, rho: float, start: Array | list[int], n: int, rng: np.random.Generator
+) -> Array:
+    x = learner.numbers("The draws", attempt(sampler, rho, start, n, rng), (n, 2))
+    if (x[1:] == x[-1]).all() and x[-1].any():
+        raise _reason("never moves" if same(x[-1], np.array(start)) else "one list appended")
+    if (x == x.round()).all() and len(np.unique(x)) > 3:
+        raise _reason("integer array")
+    if not same(x[0], np.array(start), 1e-6):
+        raise Mistake(
+            "The chain does not begin at the start. Its first row should be ({:g}, {:g}), but it "
+            "is ({:g}, {:g}). If you append the state and change it later, append a copy.".format(
+                *start, *x[0]
+            ),
+            "start missing",
+        )
+    return x
 
 
-def _bugs(x: Array, rho: float) -> list[str]:
-    """Each bug that explains the draws, taking the first column to be updated first."""
-    tau = np.sqrt(1 - rho**2)
-    e1, e2 = _residuals(x, rho, tau)
-    fits = {
-        "simultaneous update": _fresh(*_residuals(x, rho, tau, simultaneous=True), x),
-        "variance as sd": _fresh(*_residuals(x, rho, tau**2), x),
-        "shared noise": np.allclose(e1, e2) and standard_normal(e1),
-    }
-    if not any(fits.values()) and np.abs(x).max() < 1e6:
-        # Let each mean be any linear function of what is known: is the noise then right?
-        known = np.column_stack([np.ones(len(x) - 1), x[:-1], x[1:, 0]])
-        pairs = [(known[:, :3], x[1:, 0]), (known, x[1:, 1])]
-        left = [(y - X @ np.linalg.lstsq(X, y)[0]) / tau for X, y in pairs]
-        fits["wrong conditional mean"] = all(map(standard_normal, left))
-    return [bug for bug, fit in fits.items() if fit]
+def _longer(sampler: Function, rho: float, n: int, rng: np.random.Generator, times: int) -> Array:
+    return _chain(sampler, rho, np.array(START), times * n, rng)
 
 
-def _explain(x: Array, rho: float) -> Mistake:
-    if (x[1:] == x[-1]).all():
-        return name_the_bug(["one list appended"], ADVICE, "")
-    if (x == x.round()).all():
-        return name_the_bug(["integer array"], ADVICE, "")
-    sds, correlation = x.std(axis=0), np.corrcoef(x.T).flat[1]
-    bugs = _bugs(x, rho) + _bugs(x[:, ::-1], rho)
-    bugs = [bug for bug in bugs if bug != "wrong conditional mean"] or bugs
-    errors = [*x.mean(axis=0) / 3, *(sds - 1) / 2, correlation - rho]
-    if not bugs and np.abs(errors).max() < 0.045:
-        bugs = ["not a sweep"]
-    evidence = (
-        f"With ρ = {rho}, the draws have means {x[:, 0].mean():.2g} and {x[:, 1].mean():.2g}, sds "
-        f"{sds[0]:.2g} and {sds[1]:.2g}, and correlation {correlation:.2g}, and the steps do not "
-        "follow the full conditionals, N(ρ · other, 1 − ρ²)."
+def _residuals(x: Array, rho: float) -> Array:
+    """Both updates' departures from their means, if the first column is updated first."""
+    return np.array([x[1:, 0] - rho * x[:-1, 1], x[1:, 1] - rho * x[1:, 0]])
+
+
+def _fresh(e: Array, x: Array, level: float) -> bool:
+    """Whether both rows of noise are standard normal, and unrelated to all that came before."""
+    past = [*x[:-1].T, np.append(0, e[0, :-1]), np.append(0, e[1, :-1])]
+    return (
+        all(standard_normal(z, level) for z in (*e, e.ravel()))
+        and unrelated(e[1], e[0], level)
+        and all(unrelated(z, earlier, level) for z in e for earlier in past)
     )
-    return name_the_bug(bugs, ADVICE, evidence)
 
 
-def judge_gibbs(sampler: Callable[..., Any], *, seed: int = SEED) -> str:
-    require_own_rng(partial(_run, sampler, 0.7, [0.5, -0.5], 50), seed)
-    for rho, start, n in [(0.7, [0.5, -0.5], 8000), (-0.4, [1, -1], 2000)]:
-        x = _run(sampler, rho, start, n, np.random.default_rng(seed))
-        orders = (x, x[:, ::-1])
-        if not any(_fresh(*_residuals(y, rho, np.sqrt(1 - rho**2)), y) for y in orders):
-            raise _explain(x, rho)
-    if _run(sampler, 0.9, [50.0, 50.0], 2, np.random.default_rng(seed))[0].min() < 30:
-        raise Mistake("The chain does not begin at the start that is passed in.")
+def _fault(rho: float, x: Array, level: float) -> str | None:
+    if not x[-1].any() or (x[-1] == x[:-1]).any():
+        return "The last row is not a new state. Check the range of your loop."
+    if any(_fresh(_residuals(y, rho) / np.sqrt(1 - rho**2), y, level) for y in (x, x[:, ::-1])):
+        return None
+    return (
+        "The steps do not follow the full conditionals, N(ρ · other, 1 − ρ²). With ρ = {}, the "
+        "draws have means {:.2f} and {:.2f}, sds {:.3g} and {:.3g}, and correlation {:.2f}."
+    ).format(rho, *x.mean(axis=0), *x.std(axis=0), np.corrcoef(x.T)[0, 1])
+
+
+def _sweep_means(rho: float) -> list[Array]:
+    """For each order of the updates, the matrix that gives a sweep's mean from the old state."""
+    first_then_second = np.array([[0, rho], [0, rho**2]])
+    return [first_then_second, first_then_second[::-1, ::-1]]
+
+
+def _order_from_afar(x: Array, rho: float) -> int | None:
+    """Which order of updates takes the first row to the second, if either does."""
+    fits = [np.abs(x[1] - A @ x[0]).max() < 20 for A in _sweep_means(rho)]
+    return fits.index(True) if any(fits) else None
+
+
+def _explain(sampler: Function, seed: int) -> Mistake | None:
+    rng = np.random.default_rng(seed)
+    x = _chain(sampler, RHO, np.array(START), 600, rng)
+    if ((np.diff(x, axis=0) == 0).sum(axis=1) == 1).all():
+        return _reason("half sweeps")
+    orders = {_order_from_afar(_chain(sampler, RHO, FAR, 10, rng), RHO) for _ in range(20)}
+    if orders == {0, 1}:
+        return _reason("random order")
+    # Two far starts give the sweep's mean as a matrix, and what is left over is its noise.
+    A = np.array([_chain(sampler, RHO, 1e6 * e, 10, rng)[1] / 1e6 for e in np.eye(2)]).T
+    if same(A, np.array([[0, RHO], [RHO, 0]]), 1e-4):
+        return _reason("simultaneous update")
+    if None in orders:
+        white = np.linalg.solve(np.linalg.cholesky([[1, RHO], [RHO, 1]]), x[1:].T)
+        if _fresh(white, x, FIT):
+            return _reason("independent draws")
+        if same(A, np.eye(2), 1e-4) and same(x[0], x[1]):
+            return Mistake("The start is recorded twice. The second row should follow a sweep.")
+        if any(same(A, B @ B, 1e-4) for B in _sweep_means(RHO)):
+            return Mistake(f"Each row is two sweeps on from the last. {SWEEP}")
+        if np.abs(x[1:20] - x[:19] @ A.T).max() < 20:  # the later sweeps do the same
+            return _reason("wrong conditional mean", *(1000 * A.T).round().ravel() + 0)
+        return None
+    x = _chain(sampler, RHO, np.array(START), N, rng)
+    y = x[:, ::-1] if orders == {1} else x
+    e = _residuals(y, RHO)
+    sds = np.sqrt(np.mean(e**2, axis=1))
+    if same(e[0], e[1]) and sds[0] > 0.01:
+        return _reason("shared noise")
+    if _fresh(e / (1 - RHO**2), y, FIT):
+        return _reason("variance as sd")
+    if _fresh(e / sds[:, None], y, FIT) and np.abs(sds / np.sqrt(1 - RHO**2) - 1).max() > 0.07:
+        return _reason("wrong sd", *sds)
+    return None
+
+
+def judge_gibbs(sampler: Function, *, seed: int = SEED) -> str:
+    rng, start = np.random.default_rng(seed), np.array(START)
+    running.require_an_end(partial(attempt, sampler, RHO, start, running.SMALL, rng))
+    with running.explained_by(partial(_explain, sampler, seed)):
+        running.require_own_rng(partial(attempt, sampler, RHO, start, 50), seed)
+        for rho, n in [(RHO, N), (-0.4, N // 4)]:
+            gather = partial(_longer, sampler, rho, n, rng)
+            if fault := settled(gather, partial(_fault, rho)):
+                raise Mistake(fault)
+        for rho in (0.3, -0.99):
+            if _order_from_afar(_chain(sampler, rho, FAR, 10, rng), rho) is None:
+                raise Mistake(
+                    f"With ρ = {rho} and a start that is far out, the second row is not one sweep "
+                    "from the first."
+                )
+    try:
+        _chain(sampler, 0.2, [3, -2], 200, rng)
+    except Mistake as mistake:
+        if mistake.bug:  # an answer may fairly take the start to be an array, and not a list
+            raise
     return (
         "Each coordinate is drawn from its full conditional, given the newest value of the other."
     )
-
-
-def draw_gibbs(sampler: Callable[..., Any]) -> None:
-    from course_lib import plots
-
-    x = _run(sampler, 0.8, [0.0, 0.0], 3000, np.random.default_rng(1))
-    ax = plots.pairs(
-        {"x₁": x[:, 0], "x₂": x[:, 1]}, title="The ellipse should hold 95% of your draws"
-    )
-    ax.plot(*BivariateNormal(0.8).contour(), color=plots.EXACT)
-    plots.show("Your draws for ρ = 0.8, with the target's 95% ellipse.")

@@ -1,62 +1,74 @@
-"""Statistical tests for a learner's draws.
+"""Statistical tests of a learner's draws. Each gives True if it finds nothing wrong.
 
-A check makes some tens of these tests, each of which a correct answer fails with probability
-about LEVEL. So a correct answer fails a check less than once in a million.
+A check makes up to some hundreds of these tests, and a right answer fails each with a probability
+of about SURE. So a right answer fails a check a few times in a million at most.
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 from scipy.special import kolmogorov, ndtr, ndtri
 
+from course_lib.exact import ks_distance
 from course_lib.inputs import Array
-from course_lib.learner import Mistake
+
+T = TypeVar("T")
 
 SEED = 2021  # fixed, so that a check always gives the same result
-LEVEL = 1e-8
-LIMIT = -ndtri(LEVEL / 2)  # the same level, in standard errors
+SURE = 1e-8  # evidence enough to fail an answer
+DOUBT = 1e-3  # evidence enough to ask it for more draws
+FIT = 1e-5  # evidence enough to give up an explanation
 
 
-def uniform(u: Array) -> bool:
+def limit(level: float = SURE) -> float:
+    """A level, in standard errors."""
+    return -ndtri(level / 2)
+
+
+def uniform(u: Array, level: float = SURE) -> bool:
     """The Kolmogorov–Smirnov test of independent values against U(0, 1)."""
-    n = len(u)
-    if n == 0:
-        return True
-    gap = np.abs(np.sort(u) - (np.arange(n) + 0.5) / n).max() + 0.5 / n
-    return bool(kolmogorov(np.sqrt(n) * gap) > LEVEL)
+    return len(u) == 0 or bool(kolmogorov(np.sqrt(len(u)) * ks_distance(u, lambda x: x)) > level)
 
 
-def standard_normal(z: Array) -> bool:
+def standard_normal(z: Array, level: float = SURE) -> bool:
     """Shape, mean and variance; the cube root makes a chi-square nearly normal."""
     if (n := len(z)) < 30:
-        return uniform(ndtr(z))
+        return uniform(ndtr(z), level)
     spread = (np.cbrt(np.mean(z**2)) - 1 + 2 / (9 * n)) / np.sqrt(2 / (9 * n))
-    return uniform(ndtr(z)) and abs(z.sum()) < LIMIT * np.sqrt(n) and abs(spread) < LIMIT
+    return uniform(ndtr(z), level) and max(abs(z.sum()) / np.sqrt(n), abs(spread)) < limit(level)
 
 
-def unrelated(z: Array, earlier: Array) -> bool:
+def unrelated(z: Array, earlier: Array, level: float = SURE) -> bool:
     """Whether standard normal noise is uncorrelated with something known before it was drawn."""
-    return bool(abs(z @ earlier) <= LIMIT * np.linalg.norm(earlier))
+    return bool(abs(np.sum(z * earlier)) <= limit(level) * np.linalg.norm(earlier))
 
 
-def calibrated(happened: Any, p: Array, weight: Any = 1.0) -> bool:
+def calibrated(happened: Array, p: Array, weight: Array | float = 1.0, level: float = SURE) -> bool:
     """Whether events came about as often as their probabilities p say. |weight| ≤ 1."""
     # Bernstein's allowance keeps this safe when the events are rare.
-    allowance = LIMIT * np.sqrt(np.sum(weight**2 * p * (1 - p))) + LIMIT**2 / 6
+    allowance = limit(level) * np.sqrt(np.sum(weight**2 * p * (1 - p))) + limit(level) ** 2 / 6
     return bool(abs(np.sum(weight * (happened - p))) <= allowance)
 
 
-def require_own_rng(run: Callable[[np.random.Generator], Any], seed: int) -> None:
-    """The result must depend on the generator passed in, and on nothing else."""
-    results = (run(np.random.default_rng(s)) for s in (seed, seed, seed + 1))
-    first, again, other = (list(map(repr, np.ravel(np.array(r, dtype=object)))) for r in results)
-    if len(again) > len(first) and again[: len(first)] == first:
-        raise Mistake("Your function keeps its draws between calls. Create the list inside it.")
-    if first != again or (first == other and len(set(first)) > 10):
-        seen = "the same seed gave two results" if first != again else "two seeds gave one result"
-        raise Mistake(
-            f"Your function ignores rng: {seen}. Take every random number from the rng that is "
-            "passed in, not from np.random or a new generator.",
-            "ignoring rng",
-        )
+def follows_rule(accepted: Array, chance: Array, groups: list[Array]) -> bool:
+    """Whether each decision could have been made with this chance, in every group of them."""
+    p = np.clip(np.nan_to_num(chance), 0, 1)
+    possible = (np.where(accepted, p, 1 - p) > 1e-9).all()
+    return possible and all(calibrated(accepted, p, w, FIT) for w in [*groups, np.ones_like(p), p])
+
+
+def settled(gather: Callable[[int], T], fault: Callable[[T, float], str | None]) -> str | None:
+    """What is wrong with the draws, if anything. A doubt is settled by eight times as many.
+
+    gather(k) makes k times the usual number of fresh draws; fault(draws, level) tests them.
+    """
+    draws = gather(1)
+    if fault(draws, DOUBT) is None:
+        return None
+    return fault(draws, SURE) or fault(gather(8), SURE)
+
+
+def same(a: Array | float, b: Array | float, tolerance: float = 1e-7) -> bool:
+    """Equal in shape, and in value up to rounding."""
+    return np.shape(a) == np.shape(b) and np.allclose(a, b, rtol=tolerance, atol=tolerance)

@@ -1,11 +1,11 @@
 """The judge of 18-X-4: which of ten unlabelled runs can be trusted?"""
 
+import reprlib
 from dataclasses import replace
 from functools import cache
-from typing import Any
 
 from course_lib import clinic
-from course_lib.checks.readers.values import items, tidy
+from course_lib.checks.readers.values import items, truth
 from course_lib.inputs import as_names
 from course_lib.inputs.draws import parameters
 from course_lib.learner import Mistake
@@ -23,6 +23,8 @@ DEAL = [
     None,
     "unidentified sum",
 ]
+INVISIBLE = {"hidden mode", "biased sampler"}
+WITHOUT_TRUTH = {"improper posterior", "unidentified sum"}
 
 
 @cache
@@ -38,27 +40,37 @@ def unlabelled_runs() -> dict[int, Run]:
     return {i: replace(run, samples=run.samples.copy()) for i, run in enumerate(_dealt(), start=1)}
 
 
-def _trusts(verdict: Any) -> bool:
-    word = tidy(str(verdict))
-    if word not in ("true", "yes", "y", "trust", "1", "false", "no", "n", "distrust", "0"):
-        raise Mistake(f"{word!r} is no verdict; give True to trust a run, and False not to.")
-    return word in ("true", "yes", "y", "trust", "1")
+def _trusts(verdict: object) -> bool:
+    if (trusts := truth(verdict)) is None:
+        raise Mistake(
+            f"{reprlib.repr(verdict)} is no verdict; give True to trust a run, and False not to."
+        )
+    return trusts
 
 
-def judge_verdicts(trusted: Any) -> str:
-    verdicts = [_trusts(verdict) for verdict in items("The list of verdicts", trusted, len(DEAL))]
-    lines, wrong = [], []
-    for i, (name, run, trusts) in enumerate(zip(DEAL, _dealt(), verdicts), start=1):
-        case, x = clinic.CASES[name] if name else None, next(iter(parameters(run).values()))
-        mean, sd = (case.mean, case.sd) if case else (0, 1)
-        truth = f"errors {x.mean() - mean:+.2f} in the mean and {x.std(ddof=1) - sd:+.2f} in the sd"
-        if case and case.cause == "not identified":
-            truth = "it has no true mean or sd to find"
-        invisible = case is not None and case.cause is None
-        if not invisible and trusts != (case is None):
-            wrong.append(i)
-        remark = " No diagnostic can see this, so either verdict counts." * invisible
-        lines.append(f"Run {i}, {name or 'healthy'}: {truth}.{remark}")
+def _revealed(number: int, name: str | None, run: Run) -> str:
+    case, x = clinic.CASES[name] if name else None, next(iter(parameters(run).values()))
+    if name in WITHOUT_TRUTH:
+        return f"Run {number}, {name}: it has no true mean or sd to find."
+    mean, sd = (case.mean, case.sd) if case else (0, 1)
+    line = (
+        f"Run {number}, {name or 'healthy'}: errors {x.mean() - mean:+.2f} in the mean and "
+        f"{x.std(ddof=1) - sd:+.2f} in the sd."
+    )
+    if name in INVISIBLE:
+        line += " R-hat and ESS cannot see this, so either verdict counts."
+    return line
+
+
+def judge_verdicts(trusted: object) -> str:
+    numbers = range(1, len(DEAL) + 1)
+    verdicts = [_trusts(verdict) for verdict in items("trusted", trusted, len(DEAL), numbers)]
+    lines = list(map(_revealed, numbers, DEAL, _dealt()))
+    wrong = [
+        number
+        for number, name, trusts in zip(numbers, DEAL, verdicts)
+        if name not in INVISIBLE and trusts != (name is None)
+    ]
     if wrong:
         raise Mistake("\n".join([f"The evidence was against you on run(s) {wrong}.", *lines]))
     return "\n".join(["Every verdict fits the evidence. Here is the truth.", *lines])

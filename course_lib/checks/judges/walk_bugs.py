@@ -1,196 +1,267 @@
-"""Explain a random-walk sampler that has already failed, by watching what it asks of its target.
-
-The probe target is a ripple, so that even a chain that runs away keeps meeting hills and valleys.
-"""
-
-from dataclasses import dataclass
-from typing import Any
+"""Explain a random walk that has failed. Each reason states something that the probe saw."""
 
 import numpy as np
 from scipy.special import expit, ndtr
 
-from course_lib import learner
-from course_lib.checks.judges.significance import calibrated, standard_normal, uniform
-from course_lib.checks.judges.walk_law import Sampler
-from course_lib.inputs import Array, LogDensity
+from course_lib.checks.judges.running import SMALL
+from course_lib.checks.judges.significance import (
+    FIT,
+    calibrated,
+    follows_rule,
+    limit,
+    standard_normal,
+    uniform,
+    unrelated,
+)
+from course_lib.checks.judges.walk_probe import START, WIDTH, Record, Steps, match, watch
+from course_lib.checks.judges.walkers import Walker
+from course_lib.inputs import Array
+from course_lib.learner import Mistake
 
-START, WIDTH, N = 4.5, 0.4, 2500
-VALID = "valid, but not what was asked"
-ADVICE = {
+RIGHT = "right"  # stands for a bug's id where a part of the sampler is as it should be
+VALID = {"barker", "uniform proposal"}  # right samplers, but not the one that was asked for
+REASONS = {
+    # What is recorded
+    "ignored target": "Your sampler never asks log_density about a proposal. Use the function that "
+    "is passed in, at the proposed point.",
+    "never moves": "The chain never leaves its start, even for a proposal that is far higher. An "
+    "accepted proposal must become the current point (x = y) before you record that.",
+    "never updated": "Every proposal is centred on the start, even after one has been accepted. "
+    "Make an accepted proposal the current point (x = y), and propose from there.",
     "dropped rejections": "After a rejection, record the current point again. Yours records a "
     "point only when the chain moves, which undercounts the places that are hard to leave.",
-    "retried rejections": "After a rejection, record the current point again. Yours retries "
-    "until a proposal is accepted, which undercounts the places that are hard to leave.",
-    "stored proposal": "You are storing the proposal even when it is rejected. Record the "
-    "current point, after the decision.",
-    "inverted ratio": "The ratio is inverted, so the chain prefers to go downhill. The "
-    "proposal's density goes on top: log r = log_density(proposal) − log_density(current).",
-    "flipped comparison": "The comparison is flipped: you accept when u > r. Accept when u < r.",
-    "log mixed with plain": "You are mixing a log with a plain value, by comparing u with log r. "
-    "Compare log u with log r.",
-    "always accepts": "Every proposal is accepted. One cause is mixing a log with a plain value: "
-    "log u < r is always true. Compare log u with log r, and stay put if the test fails.",
-    "divided logs": "You are dividing the log densities. The log of a ratio is their difference.",
-    "no ratio": "The test does not use the ratio of the two densities. "
+    "retried rejections": "After a rejection, record the current point again. Yours goes on until "
+    "a proposal is accepted, which undercounts the places that are hard to leave.",
+    "start recorded": "After a rejection, record the current point again. Yours holds the start in "
+    "that place, however far the chain has moved.",
+    "stored proposal": "You record the proposal even when it is rejected. Record the current "
+    "point, after the decision.",
+    # The proposal
+    "wrong centre": "The proposal is not centred on the current point, as it should be.",
+    "variance as sd": "The sd of your steps is the square of the width, or its root. The width is "
+    "already an sd, which is what rng.normal takes.",
+    "ignored width": "The steps have sd 1 when the width that is passed in is 0.6. Use that "
+    "argument.",
+    "wrong width": "When the width is 0.6, your steps have an sd of about {sd:.2g}. The two should "
+    "be equal.",
+    "uniform proposal": "This sampler is valid, but not what was asked: its steps are uniform. "
+    "Make them normal.",
+    "added steps": "Your steps are added to x, which is not what was asked. Propose "
+    "y = x·exp(sigma·z), which is always positive.",
+    "redrawing": "Your steps are added to x, and redrawn if they end below 0, which makes the "
+    "proposal asymmetric. Propose y = x·exp(sigma·z), which is always positive.",
+    "clipping": "Your steps are added to x and then clipped, which piles proposals up at the "
+    "boundary. Propose y = x·exp(sigma·z), which is always positive.",
+    # The decision
+    "inverted ratio": "The chain accepts with the ratio inverted, so it prefers to go downhill. "
+    "The proposal goes on top: log r = log_density(proposal) − log_density(current).",
+    "flipped comparison": "Downhill, the chain accepts with probability 1 − r, as if the "
+    "comparison were flipped. Accept when u < r.",
+    "log mixed with plain": "The chain accepts with probability log r, which is what comparing u "
+    "with log r does. Compare log u with log r.",
+    "lost sign": "The chain never goes downhill, and goes uphill only with probability 1 − 1/r, as "
+    "if a sign were lost. Accept when log u < log r, and note that log u is negative.",
+    "always accepts": "Every proposal is accepted, however low it is. Accept only if "
+    "log u < log r, with a log on both sides, and otherwise stay put.",
+    "divided logs": "The chain decides by the quotient of the two log densities. The log of a "
+    "ratio is their difference.",
+    "no ratio": "The chain does not decide by the ratio of the two densities. "
     "Use log r = log_density(proposal) − log_density(current).",
-    "uphill only": "The chain moves only uphill. Accept a downhill step too, with probability r.",
-    "stale density": "The proposal is compared with a stale log density, not the current point's. "
-    "If you cache it, update it when a proposal is accepted, and only then.",
-    "one u reused": "One u is reused for every decision. Draw a new u inside the loop.",
-    "variance as sd": "The steps have the wrong size, as if a variance and an sd were confused. "
-    "The width is already an sd, which is what rng.normal takes: do not square it or take its "
-    "root.",
-    "ignored width": "The steps have sd 1, whatever width is passed in. Use that argument.",
-    "wrong centre": "The proposal has the wrong centre. Centre it on the current point.",
-    "ignored target": "Your sampler never calls log_density. Use the one that is passed in.",
-    "barker": f"This sampler is {VALID}: it uses Barker's acceptance, r/(1 + r). Use min(1, r).",
-    "uniform proposal": f"This sampler is {VALID}: its steps are uniform. Make them normal.",
+    "uphill only": "The chain accepts only when r ≥ 1. Otherwise too it should accept, with "
+    "probability r.",
+    "fixed threshold": "The chain accepts exactly when r passes a fixed number. Compare r with a "
+    "new uniform u at every step.",
+    "stale density": "The proposal is compared with the log density of an earlier point, not the "
+    "current one. If you keep that value, update it when a proposal is accepted, and only then.",
+    "one u reused": "All the decisions of a run use one and the same u. Draw a new u in the loop.",
+    "correction missing": "The chain decides as if there were no Hastings term, or one that "
+    "cancels, so it settles too low. Multiply the ratio by q(y, x)/q(x, y), where q(x, y) is the "
+    "density of Y itself, not of log Y.",
+    "correction inverted": "The Hastings term is inverted, so the chain settles too low. "
+    "Multiply the ratio by q(y, x)/q(x, y): the way back goes on top.",
+    "correction doubled": "The Hastings term is counted twice, so the chain settles too high.",
+    "correction not logged": "The Hastings term is added to the log ratio as it is. Add its log.",
+    "barker": "This sampler is valid, but not what was asked: it uses Barker's acceptance, "
+    "r/(1 + r). Use min(1, r).",
 }
 
 
-def ripple(x: Any) -> Any:
-    return 2.5 * np.sin(9 * x) + 0.4
+def _reason(bug: str, **values: float) -> Mistake:
+    return Mistake(REASONS[bug].format(**values), bug)
 
 
-def slope(x: Any) -> Any:
-    return x - 10_000
+def _centred(y: Array, centre: Array | float, clue: Array) -> bool:
+    """Whether y is this centre plus noise of mean 0, about which the clue says nothing."""
+    z = (y - centre) / np.sqrt(np.mean((y - centre) ** 2))
+    return unrelated(z, np.ones_like(z), FIT) and unrelated(z, clue, FIT)
 
 
-@dataclass(frozen=True)
-class Record:
-    """A run, with the new points at which it evaluated the target: its proposals, in order."""
-
-    draws: Array
-    proposals: Array
-
-    def steps(self) -> tuple[Array, Array, Array] | None:
-        """Each step's current point, proposal and decision, if they can be matched for certain."""
-        for lag in (0, 1):  # the start may have been left out
-            y = self.proposals[lag : lag + len(self.draws) - 1]
-            x, after = self.draws[:-1], self.draws[1:]
-            if len(y) == len(x) >= len(self.proposals) - 2 and ((after == y) | (after == x)).all():
-                return x, y, after == y
+def _recording_bug(records: list[Record], walker: Walker) -> str | None:
+    """A fault in what is stored, or in what is carried from one step to the next."""
+    counts = np.array([(len(run.draws), len(run.proposals)) for run in records])
+    if not counts[:, 1].any():
+        return "ignored target" if any(len(set(run.draws)) > 1 for run in records) else None
+    if counts[:, 0].min() >= SMALL - 2 and all(set(run.draws) == {START} for run in records):
+        return "never moves"
+    moves = [[x for x in run.draws if x in run.proposals] for run in records]
+    if counts[:, 1].min() < SMALL - 2 or sum(map(len, moves)) < len(records):
         return None
-
-
-def record(
-    sampler: Sampler, log_density: LogDensity, start: float, width: float, seed: int
-) -> Record:
-    seen = {start: None}
-
-    def watched(x: Any) -> Any:
-        seen.update(dict.fromkeys(np.ravel(x).tolist()))
-        return log_density(x)
-
-    result = learner.walk(sampler, watched, start, width, N, np.random.default_rng(seed))
-    try:
-        draws = np.array(result, dtype=float).ravel()
-    except (TypeError, ValueError):
-        draws = np.empty(0)
-    return Record(draws, np.array(list(seen)[1:], dtype=float))
-
-
-def recording_bug(run: Record) -> str | None:
-    """Faults in what is stored, which stop the steps from being matched."""
-    draws, proposals = run.draws[1:], run.proposals
-    if len(proposals) == 0:
-        return "ignored target" if len(set(draws)) > 1 else None
-    proposed = np.isin(draws, proposals)
-    if proposed.sum() < 20:
-        return None
-    if proposed.all() and len(set(draws)) == len(draws):
-        if len(draws) < 0.95 * N and len(proposals) <= N + 2:
-            return "dropped rejections"
-        if len(proposals) > 1.05 * N:
-            return "retried rejections" if len(draws) < N + 2 else None
+    y = walker.on_line(np.array([run.proposals[: SMALL - 2] for run in records]))
+    start = walker.on_line(np.array(START))
+    if _centred(y[:, 1:], start, np.cumsum(y - start, axis=1)[:, :-1]):
+        return "never updated"
+    for run, moved in zip(records, moves):
+        if moved != [point for point in run.proposals if point in moved]:
+            return None  # some point is recorded twice, as it should be
+    if all(run.draws[: SMALL - 2] == run.proposals[: SMALL - 2] for run in records):
         # If all were truly accepted, each would be one fresh step from the last.
-        if np.corrcoef(np.diff(draws)[:-1], np.diff(draws)[1:])[0, 1] < -0.15:
-            return "stored proposal"
-    # The places of rejected steps may be left as the array was made: 0, NaN or the start.
-    moves, gaps = draws[proposed], draws[~proposed]
-    many = np.mean(~proposed[proposed.argmax() :]) > 0.1 and len(np.unique(gaps)) <= 3
-    walks_on = START not in gaps or moves.std() > 5 * WIDTH  # rather than going back to the start
-    return "dropped rejections" if many and walks_on and len(set(moves)) == len(moves) else None
+        step = np.diff(y)
+        doubles_back = np.mean(step[:, 1:] * step[:, :-1]) < -0.15 * np.mean(step**2)
+        return "stored proposal" if doubles_back else None
+    kept, lost = (
+        [run.heights[y] for run in records for y in run.proposals if (y in run.draws) == side]
+        for side in (True, False)
+    )
+    if not lost or abs(np.mean(kept) - np.mean(lost)) < 0.5:
+        return None  # what is left out does not depend on the target, so it is no rejection
+    later = [x for run, m in zip(records, moves) if m for x in run.draws[run.draws.index(m[0]) :]]
+    if later.count(START) > len(records):
+        return "start recorded"
+    retries = len(set(counts[:, 0])) == 1 and counts[:, 1].mean() > 1.5 * SMALL
+    return "retried rejections" if retries else "dropped rejections"
 
 
-def proposal_bug(x: Array, y: Array) -> str | None:
-    """The empty name if the proposals are as asked, and None if their fault has no name."""
-    step = y - x
-    sizes = {"": [WIDTH], "variance as sd": [WIDTH**2, WIDTH**0.5], "ignored width": [1]}
-    for bug, sds in sizes.items():
-        if any(standard_normal(step / sd) for sd in sds):
-            return bug
-    if any(
-        standard_normal((y - centre) / WIDTH) for centre in (0, START, np.append(START, y[:-1]))
-    ):
+def _first_proposals(records: list[Record]) -> Array:
+    return np.array([run.proposals[0] for run in records if run.proposals])
+
+
+def _added_steps_bug(walker: Walker, seed: int) -> str | None:
+    """Where steps should be multiplied: are they added, and if so, what happens at 0?"""
+    far = _first_proposals(watch(walker, seed, start=1000.0))
+    if len(far) < 100 or not standard_normal((far - 1000) / WIDTH, FIT):
+        return None
+    records = watch(walker, seed, start=0.3)
+    if len(near := _first_proposals(records)) and np.mean(near == near.min()) > 0.2:
+        return "clipping"
+    if steps := match(records):  # so no proposal was lost below 0
+        x, y = steps.x.ravel() / WIDTH, steps.y.ravel() / WIDTH
+        odds_against_reflecting = -np.sum(np.log(ndtr(x)) + np.log1p(np.exp(-2 * x * y)))
+        if uniform((ndtr(y - x) - ndtr(-x)) / ndtr(x), FIT) and odds_against_reflecting > 7:
+            return "redrawing"
+    return "added steps"
+
+
+def _proposal_bug(x: Array, y: Array) -> str | None:
+    """RIGHT, the id of a bug, or None for a fault that has no name. Points are on the line."""
+    step, travelled = y - x, x - x[:, :1]
+    last_rejected = np.pad((y[:, :-1] - x[:, 1:]), [(0, 0), (1, 0)])
+    z = step / np.sqrt(np.mean(step**2))
+    if not all(unrelated(z, clue) for clue in (np.ones_like(z), travelled, last_rejected)):
         return "wrong centre"
-    if uniform((1 + step / np.abs(step).max()) / 2) and not uniform(ndtr(step / step.std())):
+    if _is_normal(step):
+        sizes = [(RIGHT, WIDTH), ("variance as sd", WIDTH**2), ("variance as sd", WIDTH**0.5)]
+        for bug, sd in [*sizes, ("ignored width", 1)]:
+            if abs(np.log(step.std() / sd)) * np.sqrt(2 * step.size) < limit(FIT):
+                return bug
+        return None if standard_normal(step.ravel() / WIDTH) else "wrong width"
+    if uniform((1 + step.ravel() / np.abs(step).max()) / 2, FIT):
         return "uniform proposal"
     return None
 
 
-def threshold(log_r: Array, accepted: Array) -> tuple[float, float] | None:
-    """The gap that separates all rejected log ratios from all accepted ones, if there is one."""
-    if accepted.all() or not accepted.any() or log_r[~accepted].max() > log_r[accepted].min():
-        return None
-    return log_r[~accepted].max(), log_r[accepted].min()
+def _is_normal(values: Array) -> bool:
+    return standard_normal(values.ravel() / np.sqrt(np.mean(values**2)), FIT)
 
 
-def fitting_rules(x: Array, y: Array, accepted: Array, log_density: Any) -> set[str]:
-    """The rules that could explain the decisions: "" for the right one."""
-    old, new = log_density(x), log_density(y)
-    first, r = log_density(np.array([START])), np.exp(new - old)
+def _rules(steps: Steps, hastings: Array) -> list[tuple[str, Array]]:
+    """Ways to decide, each with its chance of accepting every proposal."""
+    old, new = steps.old, steps.new
+    log_r, first = new - old + hastings, old[:, :1]
+    r = np.exp(log_r)
+    stale = [first, np.hstack([first, old[:, :-1]]), np.hstack([first, new[:, :-1]])]
     rules = [
-        ("", r),
-        ("barker", expit(new - old)),
+        (RIGHT, r),
+        ("barker", expit(log_r)),
         ("inverted ratio", 1 / r),
+        ("inverted ratio", np.exp(old - new + hastings)),
         ("flipped comparison", 1 - r),
-        ("log mixed with plain", new - old),
+        ("flipped comparison", np.where(r >= 1, 1, 1 - r)),
+        ("log mixed with plain", log_r),
+        ("lost sign", 1 - 1 / r),
         ("always accepts", np.ones_like(r)),
         ("divided logs", new / old),
-        ("divided logs", np.exp(new / old)),
-        ("flipped comparison", np.where(r >= 1, 1, 1 - r)),
-        ("no ratio", np.exp(new)),
-        ("no ratio", np.exp(new + old)),
+        ("divided logs", np.exp(new / old + hastings)),
+        ("no ratio", np.exp(new + hastings)),
+        ("no ratio", np.exp(new + old + hastings)),
         ("no ratio", np.exp(new) - np.exp(old)),
-        ("uphill only", r >= 1),
-        ("stale density", np.exp(new - np.append(first, old[:-1]))),
-        ("stale density", np.exp(new - first)),
-        ("stale density", np.exp(new - np.append(first, new[:-1]))),
+        ("uphill only", (r >= 1) * 1.0),
+        *(("stale density", np.exp(new - value + hastings)) for value in stale),
     ]
-    bands = [np.digitize(new - old, [-2, -1, -0.3, 0, 0.5, 1]) == k for k in range(7)]
-    fits = set()
-    for bug, chance in rules:
-        p = np.clip(np.asarray(chance, dtype=float), 0, 1)
-        possible = (np.where(accepted, p, 1 - p) > 1e-9)[1:].all()
-        if possible and all(calibrated(accepted, p, w) for w in [*bands, 1, p, old > 0]):
-            fits.add(bug)
-    return fits
+    if hastings.any():
+        rules += [
+            ("correction missing", np.exp(new - old)),
+            ("correction inverted", np.exp(new - old - hastings)),
+            ("correction doubled", np.exp(new - old + 2 * hastings)),
+            ("correction not logged", np.exp(new - old + np.exp(hastings))),
+        ]
+    return rules
 
 
-def walk_bug(sampler: Sampler, seed: int) -> str | None:
-    """The name of the sampler's bug, if we can be sure of it."""
-    run = record(sampler, ripple, START, WIDTH, seed)
-    if bug := recording_bug(run):
-        return bug
-    if len(run.draws) < N / 2 or (steps := run.steps()) is None:
+def _decision_bug(steps: Steps, hastings: Array) -> str | None:
+    """RIGHT, the id of a bug, or None for a fault that has no name."""
+    log_r, accepted = steps.new - steps.old + hastings, steps.accepted
+    bands = [np.digitize(log_r, [-2, -1, -0.3, 0, 0.5, 1]) == k for k in range(7)]
+    groups = [*bands, steps.old > 0, hastings > 0.3, hastings < -0.3]
+    # Each run has a threshold if all that it rejected lies below all that it accepted.
+    low = np.where(accepted, -np.inf, log_r).max(axis=1)
+    high = np.where(accepted, log_r, np.inf).min(axis=1)
+    fits = {
+        bug for bug, chance in _rules(steps, hastings) if follows_rule(accepted, chance, groups)
+    }
+    if (low < high).all() and low.max() > high.min():
+        return "one u reused" if low.max() < 0 else None
+    if not fits and -np.inf < low.max() < high.min() < np.inf:
+        return "fixed threshold"
+    return fits.pop() if len(fits) == 1 else None
+
+
+def _decisions_seen(steps: Steps, hastings: Array) -> Mistake | None:
+    """For a rule that has no name: how often it accepts, if that is plainly wrong."""
+    p, accepted = np.exp(np.minimum(0, steps.new - steps.old + hastings)), steps.accepted
+    if refused := np.sum(~accepted[p == 1]):
+        return Mistake(
+            f"The acceptance test is wrong. Of {np.sum(p == 1)} proposals with r ≥ 1, which should "
+            f"all be accepted, it rejected {refused}."
+        )
+    if not calibrated(accepted, p):
+        return Mistake(
+            f"The acceptance test is wrong. Of the proposals with r < 1, it accepted "
+            f"{accepted[p < 1].mean():.0%}, where it should accept about {p[p < 1].mean():.0%}."
+        )
+    return None
+
+
+def explain(walker: Walker, seed: int) -> Mistake | None:
+    """The reason for a sampler's failure, if the probe shows one."""
+    if walker.multiplies and (bug := _added_steps_bug(walker, seed)):
+        return _reason(bug)
+    records = watch(walker, seed)
+    if bug := _recording_bug(records, walker):
+        return _reason(bug)
+    if (steps := match(records)) is None:  # but the first step of each run is still plain to see
+        first = walker.on_line(_first_proposals(records)) - walker.on_line(np.array(START))
+        lopsided = np.abs(first.sum()) > limit() * np.linalg.norm(first)
+        return _reason("wrong centre") if lopsided else None
+    x, y = walker.on_line(steps.x), walker.on_line(steps.y)
+    hastings = (y - x) * walker.multiplies
+    proposal = _proposal_bug(x, y)
+    if proposal not in (RIGHT, None, *VALID):
+        return _reason(str(proposal), sd=np.std(y - x))
+    # Without knowing the proposal, we do not know the right way to decide.
+    if proposal is None:
         return None
-    x, y, accepted = steps
-    proposal, fits = proposal_bug(x, y), fitting_rules(x, y, accepted, ripple)
-    # A chain that climbs to a crest and stays there shows little. Give it an endless slope.
-    if len(fits) > 1 and (climb := record(sampler, slope, START, WIDTH, seed).steps()):
-        fits &= fitting_rules(*climb, slope)
-    decision = fits.pop() if len(fits) == 1 else None
-    if decision is None and (gap := threshold(ripple(y) - ripple(x), accepted)):
-        # A fixed threshold is the same under another seed; a reused u is not.
-        for other in (seed + 1, seed + 2):
-            if again := record(sampler, ripple, START, WIDTH, other).steps():
-                moved_gap = threshold(ripple(again[1]) - ripple(again[0]), again[2])
-                if moved_gap and (moved_gap[0] > gap[1] or moved_gap[1] < gap[0]):
-                    decision = "one u reused"
-    if decision == "always accepts" and proposal != "":
-        return None  # a stored proposal would look like this too
-    faults = [bug for bug in (decision, proposal) if bug and VALID not in ADVICE[bug]]
-    if faults:
-        return faults[0]
-    return None if None in (decision, proposal) else decision or proposal or None
+    decision = _decision_bug(steps, hastings)
+    if decision is None:
+        return _decisions_seen(steps, hastings)
+    bug = proposal if decision == RIGHT else decision
+    return None if bug == RIGHT else _reason(bug)

@@ -1,21 +1,20 @@
-"""Judge a random-walk sampler by its transition law, which is known exactly on a normal target."""
+"""The law of one step of a random walk, which is known exactly on a normal target."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from math import inf
-from typing import Any
+from math import inf, log, sqrt
 
 import numpy as np
 from scipy.special import log_ndtr, ndtr, ndtri
 
-from course_lib import learner
 from course_lib.checks.judges.significance import calibrated, standard_normal, unrelated
 from course_lib.inputs import Array
 
-Sampler = Callable[..., Any]
+# The near misses that a check must tell from the right law: a factor on the width, and a factor
+# on the log ratio. Anything further off is told from it sooner.
+RIVALS = [(1.045, 1.0), (1 / 1.045, 1.0), (1.0, 1.08), (1.0, 1 / 1.08)]
 
 
-def moved_below(y: Any, x: Array, s: float) -> Array:
+def moved_below(y: Array | float, x: Array, s: float) -> Array:
     """P(a walk of width s on N(0, 1) moves from x to a point below y)."""
     a, shrink = np.abs(x), 1 + s * s
     # Downhill, beyond ±|x|, the proposal times the ratio is itself a multiple of a normal density.
@@ -30,56 +29,68 @@ def moved_below(y: Any, x: Array, s: float) -> Array:
     return left + uphill + tail(centre - a) - tail(centre - np.maximum(y, a))
 
 
+def _before(values: Array) -> Array:
+    """For each step, the value at the step before it in the same chain, or 0."""
+    return np.pad(values[:, :-1], [(0, 0), (1, 0)])
+
+
 @dataclass(frozen=True)
-class Trial:
-    """One run on N(mean, sd²), perhaps cut off below `floor`, with `shift` added to its log."""
+class Law:
+    """A walk of this width on N(mean, sd²), cut off below `floor`. Chains are (chain, draw)."""
 
     mean: float
     sd: float
-    start: float
     width: float
-    n: int
     floor: float = -inf
-    shift: float = 0.0
 
-    def log_density(self, x: Any) -> Any:
+    def log_density(self, x: float) -> float:
         z = (x - self.mean) / self.sd
-        if self.floor == -inf:
-            return self.shift - z * z / 2
-        return np.where(x > self.floor, self.shift - z * z / 2, -inf)[()]
+        return -inf if x <= self.floor else -z * z / 2
 
-    def run(self, sampler: Sampler, rng: Any) -> Any:
-        return learner.walk(sampler, self.log_density, self.start, self.width, self.n, rng)
+    def _steps(self, chains: Array) -> tuple[Array, Array, float]:
+        z = (chains - self.mean) / self.sd
+        return z[:, :-1], z[:, 1:], self.width / self.sd
 
-    def draws(self, sampler: Sampler, seed: int) -> Array:
-        return learner.numbers(
-            "The draws", self.run(sampler, np.random.default_rng(seed)), (self.n,)
-        )
-
-    def violation(self, draws: Array) -> str | None:
+    def violation(self, chains: Array) -> str | None:
         """How the steps depart from the law, if they do."""
-        if draws.min() <= self.floor:
+        if chains.min() <= self.floor:
             return "It records points at which the target's density is 0."
-        z, s = (draws - self.mean) / self.sd, self.width / self.sd
-        x, y = z[:-1], z[1:]
+        x, y, s = self._steps(chains)
         cut = moved_below((self.floor - self.mean) / self.sd, x, s)
         p, moved = np.clip(moved_below(inf, x, s) - cut, 0, 1), y != x
+        if not np.isfinite(p).all():
+            return "It runs away from the target."
         if not calibrated(moved, p):
             return (
                 f"It moves in {moved.mean():.0%} of its steps, where it should in {p.mean():.0%}."
             )
+        if len(np.unique(y[moved])) < 0.95 * moved.sum():
+            return "It keeps moving to the very same values, as if they were rounded or reused."
         # Given that it moved, the law turns each new point into a standard normal score.
         share = (moved_below(y, x, s) - cut) / p
         score = np.where(moved, ndtri(np.clip(share, 1e-300, 1 - 1e-16)), 0)
         # Nothing from the step before may tell us anything more about this one.
-        previous = np.append(x[0], x[:-1])
-        past = [np.append(0, (moved - p)[:-1]), np.tanh(previous - x), np.tanh(previous**2 - x**2)]
+        past = [_before(moved - p), _before(np.tanh(x - y)), _before(np.tanh(x * x - y * y))]
         regions = [x < -1, (-1 <= x) & (x < 0), (0 <= x) & (x < 1), x >= 1]
         if not all(calibrated(moved, p, weight) for weight in regions + past):
-            return "It moves as often as it should overall, but at the wrong times."
-        if not all(standard_normal(score[moved & region]) for region in [*regions, True]):
-            return "It moves as often as it should, but to the wrong places."
-        clues = [np.sign(x), np.sign(np.append(0, score[:-1])), *past]
+            return "It moves about as often as it should overall, but at the wrong times."
+        if not all(standard_normal(score[moved & region]) for region in [*regions, moved]):
+            return "It moves about as often as it should, but to the wrong places."
+        clues = [np.sign(x), np.sign(_before(score)), *past]
         if not all(unrelated(score[moved], clue[moved]) for clue in clues):
             return "Its steps lean one way, or depend on the step before."
         return None
+
+    def log_odds(self, chains: Array) -> Array:
+        """For each of the RIVALS, the log of its likelihood over the right law's. No floor."""
+        x, y, s = self._steps(chains)
+
+        def log_likelihood(width: float, power: float) -> float:
+            # A factor on the log ratio makes the target a narrower or a wider normal.
+            moves = moved_below(inf, x * sqrt(power), width * sqrt(power))
+            proposed = -(((y - x) / width) ** 2) / 2 - log(width)
+            accepted = power * np.minimum(0, x * x - y * y) / 2
+            return np.where(y == x, np.log1p(-moves), proposed + accepted).sum()
+
+        rivals = [log_likelihood(s * factor, power) for factor, power in RIVALS]
+        return np.array(rivals) - log_likelihood(s, 1)

@@ -1,20 +1,35 @@
 """Read the data out of a learner's figure, however it was drawn."""
 
 import reprlib
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections import deque
+from collections.abc import Iterator, Mapping
+from itertools import dropwhile
+from typing import Literal, NamedTuple
 
+import matplotlib
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PathCollection, PolyCollection
+from matplotlib.collections import Collection, PathCollection
 from matplotlib.colors import to_hex
 from matplotlib.container import BarContainer
+from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 
-from course_lib.checks.exercise import same
 from course_lib.inputs import Array
 from course_lib.learner import Mistake, NotAttempted
+
+# A learner may draw on a new figure, and not on the task's. Showing it closes it before the check
+# can look, so pyplot tells us of each figure that it makes. This changes none of them.
+_latest: deque[Figure] = deque(maxlen=6)
+
+
+def remember(figure: Figure) -> None:
+    _latest.append(figure)
+
+
+matplotlib.rcParams["figure.hooks"].append(f"{__name__}:remember")
 
 
 class Series(NamedTuple):
@@ -23,46 +38,94 @@ class Series(NamedTuple):
     colour: str
 
 
-def axes_of(figure: Any) -> list[Axes]:
-    """The axes of a figure, or any list of figures and axes."""
-    found: list[Axes] = []
-    for part in np.ravel(np.array(figure, dtype=object)):
-        axes = getattr(part, "axes", None)  # a figure's list, or an artist's own axes
-        if not isinstance(axes, list | Axes):
-            raise Mistake(f"Pass a matplotlib figure or its axes, not {reprlib.repr(figure)}.")
-        found += axes if isinstance(axes, list) else [axes]
-    if not any(ax.has_data() for ax in found):
+class Histogram(NamedTuple):
+    left: Array
+    right: Array
+    heights: Array
+    sideways: bool
+
+
+def _flattened(figure: object) -> Iterator[Axes]:
+    if isinstance(figure, Axes):
+        yield figure
+    elif isinstance(figure, Mapping):
+        yield from _flattened(list(figure.values()))
+    elif isinstance(figure, list | tuple | np.ndarray):
+        for part in np.ravel(figure) if isinstance(figure, np.ndarray) else figure:
+            yield from _flattened(part)
+    elif isinstance(figure, Artist):  # a figure has a list of axes, and a line has its own
+        yield from _flattened(figure.axes)
+    else:
+        raise Mistake(f"Pass a matplotlib figure or its axes, not {reprlib.repr(figure)}.")
+
+
+def axes_of(figure: object) -> list[Axes]:
+    """The axes of any figures or axes. If they are empty, those of the figures made since."""
+    found = list(dict.fromkeys(_flattened(figure)))
+    if not any(map(_has_marks, found)):
+        given = found[0].get_figure(root=True) if found else figure
+        found = list(_flattened(list(dropwhile(lambda made: made is not given, _latest))[1:]))
+    if not any(map(_has_marks, found)):
         raise NotAttempted("The figure is still empty.")
-    return list(dict.fromkeys(found))
+    return found
+
+
+def _has_marks(ax: Axes) -> bool:
+    return bool(ax.lines or ax.collections or ax.patches or ax.images)
+
+
+def _coloured_points(artist: Line2D | Collection) -> tuple[Array, list[str]]:
+    """The artist's points, and the colours that they take in turn."""
+    if isinstance(artist, Line2D):
+        bare = artist.get_linestyle() == "None"
+        colour = artist.get_markerfacecolor() if bare else artist.get_color()
+        return np.asarray(artist.get_xydata()), [to_hex(colour)]
+    artist.update_scalarmappable()  # colours that come from values are found only when drawn
+    if isinstance(artist, PathCollection):
+        rgba = artist.get_facecolor() if len(artist.get_facecolor()) else artist.get_edgecolor()
+        points: Array = np.ma.filled(np.ma.asarray(artist.get_offsets()), np.nan)
+        return points, [to_hex(row) for row in np.reshape(rgba, (-1, 4)).tolist()]
+    paths = [np.asarray(path.vertices) for path in artist.get_paths()]
+    own = [to_hex(row) for row in np.resize(artist.get_edgecolor(), (len(paths), 4)).tolist()]
+    colours = np.repeat(own, [len(path) for path in paths]).tolist()
+    return np.concatenate([np.empty((0, 2)), *paths]), colours
+
+
+def _bars(ax: Axes) -> Iterator[tuple[Array, Array, Array, bool]]:
+    """Each set of bars: their middles, widths and lengths, and whether they lie sideways."""
+    for bars in ax.containers:
+        if isinstance(bars, BarContainer) and len(bars):
+            x, y, width, height = np.array([bar.get_bbox().bounds for bar in bars]).T
+            if bars.orientation == "horizontal":
+                yield y + height / 2, np.abs(height), width, True
+            else:
+                yield x + width / 2, np.abs(width), height, False
 
 
 def series(ax: Axes) -> Iterator[Series]:
     """Every line and every set of points, stems or bars, from back to front."""
-    for artist in sorted([*ax.lines, *ax.collections], key=lambda a: a.get_zorder()):
-        points: Any
-        colours: Any
-        if isinstance(artist, LineCollection | PolyCollection):
-            paths = [np.asarray(path.vertices) for path in artist.get_paths()]
-            own = np.resize(artist.get_edgecolor(), (len(paths), 4))
-            points = np.concatenate([np.empty((0, 2)), *paths])
-            colours = own.repeat([len(path) for path in paths], axis=0)
-        elif isinstance(artist, PathCollection):
-            points, colours = artist.get_offsets(), artist.get_facecolor()
-        elif isinstance(artist, Line2D):
-            points, colours = artist.get_xydata(), [artist.get_color()]
-        else:
-            continue
-        names = np.resize([to_hex(colour) for colour in colours] or ["none"], len(points))
-        if len(set(names)) > 10:  # a colour map, not a choice of colours
-            names[:] = names[0]
-        points = np.ma.filled(points, np.nan)
-        for name in dict.fromkeys(names):
-            x, y = points[(names == name) & np.isfinite(points).all(axis=1)].T
-            yield Series(x, y, name)
-    for bars in ax.containers:
-        if isinstance(bars, BarContainer):
-            centres = np.array([bar.get_center()[0] for bar in bars])
-            yield Series(centres, np.array([bar.get_height() for bar in bars]), "bars")
+    artists: list[Line2D | Collection] = [*ax.lines, *ax.collections]
+    for artist in sorted(artists, key=lambda artist: artist.get_zorder()):
+        if artist.get_visible():
+            points, colours = _coloured_points(artist)
+            names = np.resize(colours or ["none"], len(points))
+            if len(set(names)) > 10:  # a colour map, not a choice of colours
+                names[:] = names[0]
+            for name in dict.fromkeys(names):
+                x, y = points[(names == name) & np.isfinite(points).all(axis=1)].T
+                yield Series(x, y, name)
+    for middles, _, lengths, sideways in _bars(ax):
+        if not sideways:
+            yield Series(middles, lengths, "bars")
+
+
+def _outlines(ax: Axes) -> Iterator[Array]:
+    """The corners of every line and every shape but a rectangle."""
+    shapes = [patch for patch in ax.patches if not isinstance(patch, Rectangle)]
+    filled = [c for c in ax.collections if not isinstance(c, PathCollection)]
+    paths = [shape.get_path() for shape in shapes] + [line.get_path() for line in ax.lines]
+    for path in paths + [path for collection in filled for path in collection.get_paths()[:5]]:
+        yield np.asarray(path.vertices)
 
 
 def colours_along(ax: Axes, chain: Array) -> list[str]:
@@ -71,49 +134,55 @@ def colours_along(ax: Axes, chain: Array) -> list[str]:
     for x, y, colour in series(ax):
         for first in (0, 1):  # iterations may be counted from either
             t = x.round().astype(int) - first
-            if len(t) > 1 and t.min() >= 0 and t.max() < len(chain) and same(y, chain[t], 1e-6):
+            inside = len(t) > 1 and t.min() >= 0 and t.max() < len(chain)
+            if inside and np.allclose(y, chain[t], rtol=1e-6, atol=1e-6):
                 colours[t] = colour
     return list(colours)
 
 
-def histograms(ax: Axes) -> Iterator[tuple[Array, Array, Array]]:
-    """Each histogram's left edges, right edges and heights."""
-    for centres, heights, colour in series(ax):
-        if colour == "bars" and len(centres) > 2:
-            half = (centres[1] - centres[0]) / 2
-            yield centres - half, centres + half, heights
-    for patch in ax.patches:
-        if not isinstance(patch, Rectangle):  # an outline, whose level stretches are the bins
-            x, y = np.asarray(patch.get_path().vertices).T
-            level = (np.diff(y) == 0) & (np.diff(x) > 0) & (y[1:] > 0)
+def histograms(ax: Axes) -> Iterator[Histogram]:
+    """Everything that could be a histogram."""
+    for middles, widths, lengths, sideways in _bars(ax):
+        if len(middles) > 2:
+            gaps = np.diff(middles)
+            # Bars may be drawn narrower than their bins, all by one factor.
+            half = widths / 2 * np.median(gaps / ((widths[1:] + widths[:-1]) / 2))
+            yield Histogram(middles - half, middles + half, lengths, sideways)
+    for corners in _outlines(ax):
+        for sideways in (False, True):
+            x, y = corners.T[::-1] if sideways else corners.T
+            level = (np.diff(y) == 0) & (np.diff(x) != 0) & (y[1:] > 0)  # these are the bins
             if level.sum() > 2:
-                yield x[:-1][level], x[1:][level], y[1:][level]
+                left, right = np.sort([x[:-1][level], x[1:][level]], axis=0)
+                yield Histogram(left, right, y[1:][level], sideways)
+                whole = right - left > 0.6 * np.median(right - left)  # steps may end in half bins
+                yield Histogram(left[whole], right[whole], y[1:][level][whole], sideways)
+
+
+def scale_of(histogram: Histogram, draws: Array) -> Literal["density", "counts"] | None:
+    """What the heights are, if this is a histogram of these draws."""
+    left, right, heights, _ = histogram
+    ordered, slack = np.sort(draws), (right - left) * 1e-6
+    low = np.searchsorted(ordered, right - slack) - np.searchsorted(ordered, left + slack)
+    high = np.searchsorted(ordered, right + slack) - np.searchsorted(ordered, left - slack)
+
+    def fits(counts: Array) -> bool:
+        return high.sum() > len(draws) / 2 and ((low - 1.5 < counts) & (counts < high + 1.5)).all()
+
+    areas = heights * (right - left)
+    if fits(areas * len(draws)) or fits(areas * high.sum()):  # a window leaves some draws out
+        return "density"
+    return "counts" if fits(heights) else None
 
 
 def histogram_kind(ax: Axes, draws: Array) -> str | None:
     """Either "density" or "counts", if the axes hold a histogram of these draws."""
-    ordered = np.sort(draws)
-    for left, right, heights in histograms(ax):
-        slack = (right - left) * 1e-6
-        low = np.searchsorted(ordered, right - slack) - np.searchsorted(ordered, left + slack)
-        high = np.searchsorted(ordered, right + slack) - np.searchsorted(ordered, left - slack)
-        areas = heights * (right - left)
-        readings = [
-            ("counts", heights),
-            ("density", areas * len(draws)),
-            ("density", areas * high.sum()),
-        ]
-        for kind, counts in readings:
-            if high.sum() > len(draws) / 2 and ((low - 1.5 < counts) & (counts < high + 1.5)).all():
-                return kind
-    return None
+    return next(filter(None, (scale_of(found, draws) for found in histograms(ax))), None)
 
 
-def shows_values(ax: Axes, values: Array, tolerance: float) -> bool:
-    """Whether something is drawn at (k, values[k]) for every k from 1."""
-    outlines = [
-        np.asarray(p.get_path().vertices).T for p in ax.patches if not isinstance(p, Rectangle)
-    ]
-    x, y = np.hstack([np.empty((2, 0)), *outlines, *(np.array(s[:2]) for s in series(ax))])
-    k = np.arange(1, len(values))[:, None]
-    return bool(((np.abs(x - k) < 0.55) & (np.abs(y - values[k]) < tolerance)).any(axis=1).all())
+def shows_values(ax: Axes, values: Array, tolerance: float) -> Array:
+    """For each k, whether something is drawn at (k, values[k])."""
+    marks = [np.column_stack(one[:2]) for one in series(ax)]
+    x, y = np.vstack([np.empty((0, 2)), *_outlines(ax), *marks]).T
+    k = np.arange(len(values))[:, None]
+    return ((np.abs(x - k) < 0.55) & (np.abs(y - values[k]) < tolerance)).any(axis=1)

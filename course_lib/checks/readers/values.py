@@ -1,16 +1,21 @@
-"""Read numbers, lists and letters as people type them."""
+"""Read numbers, lists, letters and verdicts as people type them."""
 
 import math
 import re
 import reprlib
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence, Set
+from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
 from fractions import Fraction
-from typing import Any
+from itertools import islice
 
 import numpy as np
 
-from course_lib.learner import Mistake, NotAttempted
+from course_lib.learner import Mistake, NotAttempted, floats
+
+MAX_ENTRIES = 1000  # no answer is a longer list, and an iterator may never end
+YES = {"true", "t", "yes", "y", "1", "1.0", "trust", "done"}
+NO = {"false", "f", "no", "n", "0", "0.0", "distrust"}
 
 
 def tidy(text: str) -> str:
@@ -18,67 +23,114 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFKC", text).replace("−", "-").replace("⁄", "/").strip().lower()
 
 
-def is_blank(value: Any) -> bool:
+def is_blank(value: object) -> bool:
     if isinstance(value, list | tuple):
         return all(map(is_blank, value))
     return value is None or value is ... or (isinstance(value, str) and tidy(value) in ("", "..."))
 
 
-def number(name: str, value: Any) -> float:
+def truth(value: object) -> bool | None:
+    """True or False, from a bool or a word such as "yes". None if the value is neither."""
+    word = tidy(str(value))
+    return True if word in YES else False if word in NO else None
+
+
+def number(name: str, value: object) -> float:
     """1.5, "3/2", "4,296" or "70%"."""
-    try:
-        if isinstance(value, str):
-            text = re.sub(r"\s*([/%])\s*", r"\1", tidy(value))
-            if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?", text):
-                text = text.replace(",", "")
-            parse = Fraction if "/" in text else float
-            result = float(parse(text.removesuffix("%"))) / (100 if text.endswith("%") else 1)
-        else:
-            result = float(np.asarray(value).item())
-    except (TypeError, ValueError, ArithmeticError):
-        result = math.nan
+    result = math.nan
+    if isinstance(value, str):
+        text = re.sub(r"\s*([/%])\s*", r"\1", tidy(value))
+        if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?", text):
+            text = text.replace(",", "")
+        try:
+            figure = text.removesuffix("%")
+            result = float(Fraction(figure) if "/" in text else figure)
+            result /= 100 if text.endswith("%") else 1
+        except (ValueError, ArithmeticError):
+            pass
+    elif (array := floats(value)) is not None and array.size == 1:
+        result = array.item()
     if not math.isfinite(result):
         raise Mistake(f"{name} is {reprlib.repr(value)}; give one number, such as 0.25 or 1/4.")
     return result
 
 
-def items(name: str, value: Any, n: int) -> list[Any]:
-    """A list of n things, from any sequence, a dict's values, or text with commas or spaces."""
+def labelled(value: object) -> dict[object, object] | None:
+    """The entries of a dict, or of a pandas Series that has labels of its own."""
+    import pandas as pd
+
+    if isinstance(value, Mapping) or (
+        isinstance(value, pd.Series) and not isinstance(value.index, pd.RangeIndex)
+    ):
+        return dict(value.items())
+    return None
+
+
+def entries(value: object) -> list[object]:
+    """The entries of any collection, in the order in which they stand."""
+    if (by_label := labelled(value)) is not None:
+        return list(by_label.values())
     if isinstance(value, str):
-        value = re.split(r"[\s,;、]+", tidy(value).strip("[]() "))
-    elif isinstance(value, Mapping):
-        value = [value[key] for key in sorted(value, key=lambda key: number("A key", key))]
-    found = list(value) if np.iterable(value) else [value]
+        return list(re.split(r"[\s,;、]+", tidy(value).strip("[]() ")))
+    if hasattr(value, "__array__"):
+        return list(np.atleast_1d(np.squeeze(np.asarray(value))))
+    return list(islice(value, MAX_ENTRIES)) if isinstance(value, Iterable) else [value]
+
+
+def items(name: str, value: object, n: int, labels: Sequence[float] = ()) -> list[object]:
+    """A list of n things. If their keys hold these labels, as "sampler_2" holds 2, they decide
+    the order."""
+    if isinstance(value, Set):
+        raise Mistake(f"{name} is a set, which has no order; give a list, in square brackets.")
+    found = entries(value)
     if len(found) != n:
         raise Mistake(f"{name} should have {n} entries, but has {len(found)}.")
     if any(map(is_blank, found)):
         raise NotAttempted(f"Some entries of {name} are still blank.")
+    keys = [str(getattr(key, "__name__", key)) for key in labelled(value) or {}]
+    held = [float(text) for key in keys for text in re.findall(r"\d*\.?\d+", key)]
+    if len(keys) == n and sorted(held) == sorted(labels):
+        return [found[held.index(label)] for label in labels]
     return found
 
 
-def agrees(given: float, exact: float) -> bool:
-    """Right to a thousandth, or rightly rounded: to two digits or more, or to two decimals."""
-    roundings = (float(format(exact, spec)) for spec in (".2g", ".3g", ".2f"))
-    return math.isclose(given, exact, rel_tol=1.1e-3) or any(
-        math.isclose(given, r) for r in roundings
-    )
+def agrees(given: float, exact: float, tolerance: float = 1e-6) -> bool:
+    """Equal, or equal as far as it is written out, which is to two digits or two decimals at least.
+
+    So 2.19 agrees with 2.1874, but 2.1869 does not. From three digits on, it may be cut off.
+    """
+    if math.isclose(given, exact, rel_tol=tolerance):
+        return True
+    written = Decimal(f"{given:.12g}")
+    _, digits, exponent = written.as_tuple()
+    if int(exponent) > 0 or abs(exact) > 1e12:
+        return False
+    last = Decimal(1).scaleb(max(-15, int(exponent) if len(digits) > 1 else min(int(exponent), -2)))
+    ways = [ROUND_HALF_UP, ROUND_DOWN] if len(digits) > 2 else [ROUND_HALF_UP]
+    return any(Decimal(f"{exact:.12g}").quantize(last, way) == written for way in ways)
 
 
 def expect(
-    name: str, value: Any, exact: float, advice: str, slips: Iterable[tuple[float, str]] = ()
+    name: str,
+    value: object,
+    right: float | Sequence[float],
+    advice: str,
+    slips: Iterable[tuple[float, str]] = (),
+    tolerance: float = 1e-6,
 ) -> None:
-    """Require a number. A known slip gets its own explanation in place of the general advice."""
+    """Require a number, or one of several. A known slip gets its reason in place of the advice."""
     given = number(name, value)
-    if not agrees(given, exact):
-        reason = next((why for wrong, why in slips if agrees(given, wrong)), advice)
-        raise Mistake(f"{name} is not {given:.4g}. {reason}")
+    if not any(agrees(given, exact, tolerance) for exact in np.atleast_1d(right)):
+        reasons = {why for wrong, why in slips if agrees(given, wrong, tolerance)}
+        reason = reasons.pop() if len(reasons) == 1 else advice
+        raise Mistake(f"{name} is not {given:.7g}. {reason}")
 
 
-def letter(value: Any, letters: str) -> str:
-    """One of the letters, from "B", "b", "(b)" or "B."."""
-    text = tidy(str(value)).strip("().:' \"").upper()
-    if len(text) != 1 or text not in letters:
+def letter(value: object, letters: str) -> str:
+    """One of the letters, from "B", "b", "(b)", "B." or "B. Its text"."""
+    found = re.fullmatch(r"""[('"\s]*(\w)(['"\s]*|[).:]+(\s.*)?)""", tidy(str(value)))
+    if not found or found[1].upper() not in letters:
         raise Mistake(
             f"{reprlib.repr(value)} is not an option; answer one of {', '.join(letters)}."
         )
-    return text
+    return found[1].upper()

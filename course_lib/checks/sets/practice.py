@@ -1,42 +1,17 @@
 """The exercises of chapter U18, apart from its quizzes."""
 
-from functools import partial
-from typing import Any
-
-from course_lib import targets
 from course_lib.checks.exercise import Exercise, self_assessed
 from course_lib.checks.judges import (
+    autocorrelation,
+    bug_hunt,
     convergence,
-    formulas,
     normal_chains,
+    pictures,
     random_walk,
+    rhat,
     trust,
     workflow,
 )
-from course_lib.checks.readers.values import items, letter, tidy
-from course_lib.learner import Mistake
-
-# For each sampler of 18-X-3, its bug's letter and an experiment that exposes it.
-HIDDEN_BUGS = [
-    ("D", "Start it far out in a tail, and see whether it ever settles."),
-    ("B", "Count how often a draw equals the one before it."),
-    ("E", "Run it under several seeds, and compare the sds of the runs."),
-]
-
-
-def judge_acf_and_ess(acf: Any, ess: Any) -> str:
-    formulas.require_acf_and_ess(acf, ess)
-    return "Both functions match the task's definitions on every chain tried."
-
-
-def judge_bug_hunt(bugs: Any) -> str:
-    if isinstance(bugs, str) and tidy(bugs).isalpha():
-        bugs = list(tidy(bugs))
-    for i, (given, (right, advice)) in enumerate(zip(items("bugs", bugs, 3), HIDDEN_BUGS), start=1):
-        if letter(given, "ABCDEF") != right:
-            raise Mistake(f"That is not the bug in sampler_{i}. {advice}")
-    return "All three bugs are named rightly."
-
 
 EXERCISES = {
     "18-X-1": Exercise(
@@ -49,7 +24,7 @@ EXERCISES = {
             "Accept if np.log(rng.random()) < log_r. Append x outside the if, so that it always "
             "happens.",
         ],
-        partial(random_walk.draw_walk, target=targets.normal(), width=2.4),
+        pictures.draw_walk,
     ),
     "18-B-1": Exercise(
         "Mean and sd after warmup",
@@ -93,7 +68,7 @@ EXERCISES = {
     ),
     "18-B-6": Exercise(
         "R-hat by hand",
-        normal_chains.judge_rhat,
+        rhat.judge_rhat,
         [
             "chains.mean(axis=1) gives one mean for each chain, and n is chains.shape[1].",
             "NumPy's var divides by n unless you pass ddof=1. Both variances need it.",
@@ -109,7 +84,7 @@ EXERCISES = {
     ),
     "18-X-2": Exercise(
         "Write ACF and ESS",
-        judge_acf_and_ess,
+        autocorrelation.judge_acf_and_ess,
         [
             "Centre once: d = x − x.mean(). The sum at lag k is d[:N − k] @ d[k:].",
             "For ESS, walk through the lags from 1, and break at the first negative value.",
@@ -117,10 +92,10 @@ EXERCISES = {
     ),
     "18-X-3": Exercise(
         "Find three bugs",
-        judge_bug_hunt,
+        bug_hunt.judge_bug_hunt,
         [
-            "Try panels.explorer(sampler=sampler_1). Compare the histogram with the exact curve, "
-            "and ignore the verdict, which assumes a correct sampler.",
+            "Try panels.explorer(sampler=sampler_1). Compare the histogram with the exact curve: "
+            "R-hat and ESS assume a correct sampler.",
             "For every variable, ask when it is computed, and when it ought to change.",
         ],
     ),
