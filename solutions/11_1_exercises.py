@@ -11,7 +11,7 @@
 #
 # These go with [chapter 11.1](../notebooks/11_1_theory.ipynb). The first five are for pencil and paper, as in a written exam. The last four are for code. You can do them in any order. Some repeat a result from the chapter, so try each before you look back.
 #
-# Where you see `...`, put your answer, then run the `check` beneath. It judges formulas and code by what they do, so any correct style passes. It cannot mark a proof: for that, each solution lists the points that a proof must make. The solutions are in the folder `solutions`, unless your instructor has held them back.
+# Where you see `...`, put your answer, then run the `check` beneath. It judges formulas and code by what they do, so any correct style passes, however slow. A library routine that does the whole task does not count. It cannot mark a proof: for that, each solution lists the points that a proof must make. The solutions are in the folder `solutions`, unless your instructor has held them back.
 #
 # If you are stuck, run `hint("11.1-1")`, with the exercise's id, in a new cell. Run it again for the next hint.
 
@@ -170,9 +170,9 @@ check("11.1-5", N)
 # %% [markdown]
 # ## 11.1-X-1
 #
-# **Write a rejection sampler** ([section 4](../notebooks/11_1_theory.ipynb#4.-Rejection-sampling)). Return a list or array of exactly `n` independent draws from the density `f`. You are given the proposal's density `g`, a function `draw_g(rng)` that makes one draw from it, and a number `M` with $f \le Mg$. Take all random numbers from `rng`, a NumPy generator.
+# **Write a rejection sampler** ([section 4](../notebooks/11_1_theory.ipynb#4.-Rejection-sampling)). Return a list or array of exactly `n` independent draws from the density `f`. You are given the proposal's density `g`, a function `draw_g(rng)` that makes one draw from it, and a number `M` with $f \le Mg$.
 #
-# For this and the next three exercises, `result.plot()` draws your output against the target, whether or not it passes.
+# In this and the next three exercises, take all random numbers from `rng`, a NumPy generator; SciPy's `rvs` takes it as `random_state=rng`. Whether or not your answer passes, `result.plot()` draws its output against the target.
 
 
 # %%
@@ -199,7 +199,7 @@ result.plot()
 # %% [markdown]
 # ## 11.1-X-2
 #
-# **Write MH with an asymmetric proposal** ([section 6](../notebooks/11_1_theory.ipynb#6.-Metropolis-Hastings)). The target lives on $x > 0$, and `log_density(x)` gives its log density at one point, up to a constant. From $x$, propose $Y = x e^{\sigma Z}$, with $Z \sim N(0, 1)$. Return `n_iter` states, the start first.
+# **Write MH with an asymmetric proposal** ([section 6](../notebooks/11_1_theory.ipynb#6.-Metropolis-Hastings)). The target lives on $x > 0$, and `log_density(x)` gives its log density at one point, up to a constant that may be large. From $x$, propose $Y = x e^{\sigma Z}$, with $Z \sim N(0, 1)$, and accept with the probability (11.6). Return `n_iter` states, the start first. The start may be an integer.
 #
 # Then use it on Gamma(3), in the cell after the picture. What mean do you get if you remove the Hastings term, and if you invert it? Explain both numbers.
 
@@ -247,7 +247,7 @@ for label, k in [("correct", 0), ("removed", 1), ("inverted", 2)]:
 # %% [markdown]
 # ## 11.1-X-3
 #
-# **Write a Gibbs sampler** ([section 7](../notebooks/11_1_theory.ipynb#7.-The-Gibbs-sampler)). The target is bivariate normal, with means 0, variances 1 and correlation `rho`. `start` is a pair of numbers. Return an array of shape `(n_iter, 2)`: the start, and then the state after each sweep. A sweep updates the two coordinates in a fixed order.
+# **Write a Gibbs sampler** ([section 7](../notebooks/11_1_theory.ipynb#7.-The-Gibbs-sampler)). The target is bivariate normal, with means 0, variances 1 and correlation `rho`. `start` is a pair of numbers, which may be integers. Return an array of shape `(n_iter, 2)`: the start, and then the state after each sweep. A sweep updates each of the two coordinates once, in a fixed order.
 
 
 # %%

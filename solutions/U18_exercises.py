@@ -11,7 +11,7 @@
 #
 # These go with [chapter U18](../notebooks/U18_practice.ipynb). Rank C are quizzes, rank B is coding, and rank A is work with an AI assistant. Those marked X go beyond the R course. You can do them in any order. Some repeat a calculation from the chapter, so try each before you look back.
 #
-# Where you see `...` or "Your code goes here", put your answer, then run the `check` beneath. It judges code by what it does, so any correct style passes. If you are stuck, run `hint("18-B-1")`, with the exercise's id, in a new cell. Run it again for the next hint. The solutions are in the folder `solutions`, unless your instructor has held them back.
+# Where you see `...` or "Your code goes here", put your answer, then run the `check` beneath. It judges code by what it does, so any correct style passes, however slow. Where you are to write a function, a library routine that does the whole task does not count. If you are stuck, run `hint("18-B-1")`, with the exercise's id, in a new cell. Run it again for the next hint. The solutions are in the folder `solutions`, unless your instructor has held them back.
 
 # %%
 import matplotlib.pyplot as plt
@@ -22,6 +22,8 @@ from scipy import stats
 import course_lib as cl
 from course_lib import models, panels, plots
 from course_lib.checks import check, hint, progress, quiz, unlabelled_runs
+
+plt.rcParams.update(plots.STYLE)  # gives your own figures the look of the course's
 
 # %% [markdown]
 # ## Rank C: quizzes
@@ -99,7 +101,7 @@ quiz("18-C-8", "D")  # answer
 #
 # ### 18-X-1
 #
-# **Write random-walk Metropolis** ([section 2](../notebooks/U18_practice.ipynb#2.-The-algorithm)), without looking back at the chapter. `log_density(x)` gives the target's log density at one point, up to a constant. Propose from a normal law centred on the current point, with sd `proposal_sd`. Take all random numbers from `rng`, a NumPy generator. Return a list or array of `n_iter` draws, the start first.
+# **Write random-walk Metropolis** ([section 2](../notebooks/U18_practice.ipynb#2.-The-algorithm)), without looking back at the chapter. `log_density(x)` gives the target's log density at one point, up to a constant that may be large; outside the support it gives `-inf`. Propose from a normal law centred on the current point, with sd `proposal_sd`. Take all random numbers from `rng`, a NumPy generator. Return a list or array of `n_iter` draws, the start first. The start may be an integer.
 
 
 # %%
@@ -135,7 +137,7 @@ panels.explorer(sampler=my_mh)
 # %% [markdown]
 # ### 18-B-1
 #
-# **Mean and sd after warmup** ([section 4](../notebooks/U18_practice.ipynb#4.-Warmup)). Sample $N(0, 1)$ from the start 10, with width 1 and seed 42. Find the mean and sd of the draws after warmup, and compare them with the theory.
+# **Mean and sd after warmup** ([section 4](../notebooks/U18_practice.ipynb#4.-Warmup)). Sample $N(0, 1)$ from the start 10, with width 1 and seed 42. Find the mean and sd of the draws after warmup, to two decimals or more, and compare them with the theory.
 
 # %%
 # begin answer
@@ -158,7 +160,8 @@ check("18-B-1", mean=mean, sd=sd)
 
 # %%
 samples = cl.mh_sample(5000, start=10, proposal_sd=1, rng=cl.RStream(42)).samples
-figure, ax = plt.subplots()
+ax = plots.row()
+figure = ax.figure
 
 # begin answer
 t = np.arange(len(samples))
@@ -177,10 +180,11 @@ check("18-B-2", figure)
 # %% [markdown]
 # ### 18-B-3
 #
-# **Three widths** ([section 8](../notebooks/U18_practice.ipynb#8.-The-width-of-the-proposal)). Sample $N(0, 1)$ from the start 0 with the widths 0.05, 1 and 30, in that order, with seed 42. Draw one trace on each of the three `axes`, and list the three acceptance rates.
+# **Three widths** ([section 8](../notebooks/U18_practice.ipynb#8.-The-width-of-the-proposal)). Sample $N(0, 1)$ from the start 0 with the widths 0.05, 1 and 30, in that order, with seed 42. Draw one trace on each of the three `axes`, and list the three acceptance rates, over all the steps or over the kept ones.
 
 # %%
-figure, axes = plt.subplots(1, 3, sharey=True)
+axes = plots.row(3, sharey=True)
+figure = axes[0].figure
 
 # begin answer
 rng = cl.RStream(42)
@@ -200,10 +204,11 @@ check("18-B-3", rates, figure=figure)
 # %% [markdown]
 # ### 18-B-4
 #
-# **With and without warmup** ([section 4](../notebooks/U18_practice.ipynb#4.-Warmup)). Sample $N(0, 1)$ from the start 20, with width 1 and seed 42. On one axes draw a histogram of all the draws, and on the other a histogram of the draws after warmup. Draw the exact density over each.
+# **With and without warmup** ([section 4](../notebooks/U18_practice.ipynb#4.-Warmup)). Sample $N(0, 1)$ from the start 20, with width 1 and seed 42. On one axes draw a histogram of all the draws, and on the other a histogram of the draws after warmup. Draw the exact density over each, on the same scale.
 
 # %%
-figure, axes = plt.subplots(1, 2)
+axes = plots.row(2)
+figure = axes[0].figure
 
 # begin answer
 x = cl.mh_sample(5000, start=20, proposal_sd=1, rng=cl.RStream(42)).samples
@@ -229,7 +234,8 @@ check("18-B-4", figure)
 # **Four chains** ([section 5](../notebooks/U18_practice.ipynb#5.-Several-chains)). Sample $N(3, 1.5^2)$ from the starts −15, −5, 5 and 15, in that order, with width 1.5 and seed 42. Draw all four traces on `ax`, each in its own colour.
 
 # %%
-figure, ax = plt.subplots()
+ax = plots.row()
+figure = ax.figure
 
 # begin answer
 rng = cl.RStream(42)
@@ -252,7 +258,7 @@ check("18-B-5", figure)
 # - $W$ is the mean of the chains' variances;
 # - $\hat V = (n - 1)W/n + B/n$, and $\hat R = \sqrt{\hat V/W}$.
 #
-# Compute `B`, `W` and `V_hat` for these chains. Then write `my_rhat`, which returns $\hat R$ for an array with any number of rows and columns.
+# Compute `B`, `W` and `V_hat` for these chains. Then write `my_rhat`, which returns $\hat R$, unrounded, for an array with any number of rows and columns.
 
 # %%
 rng = cl.RStream(42)
@@ -292,7 +298,8 @@ print(f"B {B:.1f}, W {W:.2f}, V-hat {V_hat:.2f}, R-hat {my_rhat(chains):.2f}")
 # %%
 rng = cl.RStream(42)
 by_width = {width: cl.mh_sample(5000, 0, width, rng=rng).samples for width in [0.05, 1, 30]}
-figure, axes = plt.subplots(1, 3, sharey=True)
+axes = plots.row(3, sharey=True)
+figure = axes[0].figure
 
 # begin answer
 for (width, samples), ax in zip(by_width.items(), axes):
@@ -312,11 +319,11 @@ check("18-B-7", figure)
 # %% [markdown]
 # ### 18-X-2
 #
-# **Write ACF and ESS** ([section 7](../notebooks/U18_practice.ipynb#7.-Autocorrelation-and-ESS)), without the library. For one chain $x_1, \dots, x_N$, a NumPy array with mean $\bar x$, define
+# **Write ACF and ESS** ([section 7](../notebooks/U18_practice.ipynb#7.-Autocorrelation-and-ESS)), with NumPy but without `cl`. For one chain $x_1, \dots, x_N$, a NumPy array with mean $\bar x$, define
 #
 # $$\hat\rho_k = \frac{\sum_{t=1}^{N-k} (x_t - \bar x)(x_{t+k} - \bar x)}{\sum_{t=1}^{N} (x_t - \bar x)^2}, \qquad \text{ESS} = \frac{N}{1 + 2\sum_{k=1}^{K}\hat\rho_k}.$$
 #
-# The truncation rule: $K + 1$ is the first lag at which $\hat\rho$ is negative. `my_acf` returns $\hat\rho_0, \dots, \hat\rho_{\text{max\_lag}}$, and `my_ess` returns one number.
+# The truncation rule: $K + 1$ is the first lag at which $\hat\rho$ is negative, however late that comes. `my_acf` returns $\hat\rho_0, \dots, \hat\rho_{\text{max\_lag}}$, and `my_ess` returns one number.
 
 
 # %%
@@ -428,7 +435,7 @@ def log_posterior(theta):
 
 
 # %% [markdown]
-# **Steps 3 and 4.** Run four chains with `cl.metropolis`, tuned, each with 2,000 draws of warmup and 5,000 kept, with seed 42. Make `posterior` a dict that maps `"mu"` and `"sigma"` to arrays of shape `(4, 5000)`. Print its summary, and check R-hat and ESS.
+# **Steps 3 and 4.** Run four chains with `cl.metropolis`, tuned, each with 2,000 draws of warmup and 5,000 kept, with seed 42. Make `posterior`, in which `posterior["mu"]` and `posterior["sigma"]` are arrays of shape `(4, 5000)`. It may be a dict, or come from `run.derive`, which takes a function from the sampled parameters to a dict of the quantities that you want. Print its summary, and check R-hat and ESS.
 
 # %%
 # begin answer
@@ -441,7 +448,7 @@ run = cl.metropolis(
     tune=True,
 )
 # end answer
-posterior = {"mu": run.draws[..., 0], "sigma": np.exp(run.draws[..., 1])}  # answer
+posterior = run.derive(lambda mu, eta: {"mu": mu, "sigma": np.exp(eta)})  # answer
 
 # %% tags=["solution"]
 print(cl.diagnose(posterior))
@@ -451,18 +458,18 @@ cl.summary(posterior).round(3)
 # **Steps 5 and 6.** Draw the trace and the posterior density of each parameter. `plots.trace` and `plots.areas` take `posterior`, a parameter's name and `ax=`.
 
 # %%
-figure, axes = plt.subplots(2, 2, figsize=(9, 5))
+figure, axes = plt.subplots(2, 2, figsize=(9, 5), layout="constrained")
 
 # begin answer
-for name, (left, right) in zip(posterior, axes):
-    plots.trace(posterior, name, title=f"The chains agree on {name}", ax=left)
+for name, (left, right) in zip(["mu", "sigma"], axes):
+    plots.trace({name: posterior[name]}, title=f"The chains agree on {name}", ax=left)
     plots.areas(posterior, name, title=f"The posterior of {name}", ax=right)
 # end answer
 
 plots.show("The traces and posterior densities of mu and sigma.")
 
 # %% [markdown]
-# **Step 7.** Make `estimates` a dict that maps each parameter's name to a list of five numbers: the EAP, the MAP, the median, and the lower and upper ends of the 95% HDI.
+# **Step 7.** Make `estimates` a dict that maps each parameter's name to a list of five numbers, all from your draws: the EAP, the MAP, the median, and the lower and upper ends of the 95% HDI.
 #
 # If you have Stan, you can instead pass its fit as `posterior`, and leave `log_posterior` out of the check.
 
@@ -476,7 +483,7 @@ def five_numbers(x):
 # end answer
 
 
-estimates = {name: five_numbers(x) for name, x in posterior.items()}  # answer
+estimates = {name: five_numbers(posterior[name]) for name in ["mu", "sigma"]}  # answer
 
 check("18-B-8", posterior=posterior, estimates=estimates, log_posterior=log_posterior)
 
@@ -491,7 +498,7 @@ pd.concat({"MCMC": sampled, "grid": exact.set_axis(sampled.columns, axis=1)}).ro
 # %% [markdown]
 # ### 18-X-4
 #
-# **Judge ten runs** (after [the clinic](../notebooks/U18_clinic.ipynb)). `runs` maps the numbers 1 to 10 to runs on targets that you are not told. Study them with `plots.trace`, `plots.rank` and `cl.summary`, but without `cl.diagnose`. List ten verdicts in order: `True` if the evidence lets you trust the run, and `False` if not. The check then reveals each run's true error, so decide on all ten first.
+# **Judge ten runs** (after [the clinic](../notebooks/U18_clinic.ipynb)). `runs` maps the numbers 1 to 10 to runs on targets that you are not told. Study them with `plots.trace`, `plots.rank` and `cl.summary`, but without `cl.diagnose`. List ten verdicts in order: `True` if the evidence lets you trust the run, and `False` if not. If a run has a fault that R-hat and ESS cannot see, either verdict counts. The check then reveals each run's true error, so decide on all ten first.
 
 # %%
 runs = unlabelled_runs()
@@ -520,11 +527,11 @@ check("18-X-4", trusted)
 #
 # ### 18-A-1
 #
-# **Three bad runs.** With `cl.metropolis`, make three bad runs of four chains on $N(0, 1)$, in this order:
+# **Three bad runs.** With `cl.metropolis`, make three bad runs of four chains on $N(0, 1)$, in this order. Each must fail `cl.diagnose`.
 #
-# 1. a tiny width;
-# 2. the start 100, with a warmup of 50;
-# 3. too few draws (but keep at least a dozen a chain, or ESS cannot be computed).
+# 1. A tiny width, with which nearly every proposal is accepted.
+# 2. The start 100 for every chain, with a warmup of 50.
+# 3. Too few draws (but keep at least a dozen a chain, or ESS cannot be computed).
 
 # %%
 log_density = cl.targets.normal(0, 1).log_density
@@ -557,7 +564,7 @@ print(cl.assistant_prompt(early, model="N(0, 1)"))
 # Your own work is complete if you have recorded each piece of advice, applied it, and tested the result instead of taking it on trust.
 
 # %% [markdown]
-# Apply the advice, to make three repaired runs in the same order. Verify each with a trace plot and `cl.diagnose`. The check then compares all six runs with the truth.
+# Apply the advice, to make three repaired runs in the same order, each of four chains or more. Verify each with a trace plot and `cl.diagnose`. The check then compares all six runs with the truth.
 
 # %%
 # begin answer
@@ -565,7 +572,7 @@ wider = cl.metropolis(log_density, starts, 5000, proposal_sd=2.4, warmup=1000, r
 later = early.with_warmup(1000)
 longer = cl.metropolis(log_density, starts, 2600, proposal_sd=2.4, warmup=100, rng=42)
 
-axes = plt.subplots(2, 3, figsize=(9, 4.5))[1]
+axes = plt.subplots(2, 3, figsize=(9, 4.5), layout="constrained")[1]
 for label, pair, column in zip(
     ["width", "warmup", "length"], [(tiny, wider), (early, later), (short, longer)], axes.T
 ):
