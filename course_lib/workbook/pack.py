@@ -9,7 +9,7 @@ from course_lib import storage
 from course_lib.workbook import course
 from course_lib.workbook.cells import parse
 
-TOP = "mcmc-workbook"  # the same in every edition, so that a later one unzips over an earlier
+TOP = "mcmc-workbook"  # the folder that it unzips to
 INSTALLER = ["pyproject.toml", "requirements.lock", "run.py"]
 README = Path(__file__).with_name("students_readme.md")
 
@@ -45,7 +45,6 @@ def pack(target: Path) -> None:
     files, content = edition(), io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in files.items():
-            # Today's date makes Python drop what it compiled from an earlier edition.
             archive.writestr(f"{TOP}/{name}", data)
             archive.filelist[-1].external_attr = 0o100644 << 16  # readable by all
     storage.write_whole(target, content.getvalue())

@@ -2,8 +2,11 @@
 
 import codecs
 import json
+import os
 import re
 import shutil
+import subprocess
+import sys
 import unicodedata
 import zipfile
 from pathlib import Path
@@ -34,6 +37,7 @@ from tests.homework import (
     start,
     write,
 )
+from tests.reference import ROOT
 
 EASY = ["11.1-1", "11.1-2", "11.1-3", "11.1-5"]
 INVERSE = "lambda u, lam: -np.log(1 - u) / lam"
@@ -95,6 +99,7 @@ def hand_in(folder, outside):
     give("typo", typo)
     figures = solve(fresh(PRACTICE), PRACTICE, "18-B-2", "18-B-3", "18-B-4")
     check_cell(figures, "18-B-3").source += "\n)"
+    check_cell(figures, "18-B-5").source = "# To do."
     give("typo", figures, PRACTICE)
     give("hog", theory(e2="held = []\nwhile True: held.append(np.ones(10**7))"))
     give("crasher", theory(e2="import os\nos._exit(1)"))
@@ -248,6 +253,18 @@ def test_the_table_suits_a_spreadsheet(marked):
     assert content.startswith(codecs.BOM_UTF8 + b"student,")
     assert attempts(marked.rows["山田 がく"]) == passed(*EASY)
     assert attempts(marked.rows["'=1+1"]) == passed("11.1-1")
+
+
+def test_the_command_needs_no_utf8_locale(marked, tmp_path):
+    (tmp_path / "in").mkdir()
+    shutil.copy(next(marked.folder.glob("山田*")), tmp_path / "in")
+    env = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command = [sys.executable, "-m", "course_lib.workbook", "grade", tmp_path / "in"]
+    done = subprocess.run(
+        [*command, "-o", tmp_path / "a.csv"], env=env, cwd=ROOT, capture_output=True
+    )
+    assert done.stderr == b"" and b"[1/1]" in done.stdout
+    assert "山田 がく,passed,passed" in (tmp_path / "a.csv").read_text(encoding="utf-8")
 
 
 def test_no_submission_is_changed(marked):

@@ -22,6 +22,7 @@ import matplotlib.pyplot as plt
 import pandas  # noqa: F401 (loaded once, before each student's process is forked)
 import scipy.stats  # noqa: F401
 from IPython.core.interactiveshell import InteractiveShell
+from tqdm import tqdm
 from traitlets.config import Config
 
 from course_lib import checks, panels, plots  # noqa: F401
@@ -99,15 +100,18 @@ class Marker:
 
     def _run_cells(self, positions: Sequence[int]) -> None:
         last = {self.job.code[j][0]: j for j in positions}
+        inherited: dict[str, Arguments | None] = {}  # such as an earlier exercise's figure
         for j in positions:
             id, source = self.job.code[j]
+            if id is not None and id not in inherited:
+                inherited[id] = self._asked(id)
             self.cell = j
             self.send(Started(j))
             error = self.job.stopped.get(j) or self._run_cell(source)
             if id is not None:
                 self.evidence[id].error = self.evidence[id].error or error
                 if j == last[id]:
-                    self._finish(id)
+                    self._finish(id, inherited[id])
 
     def _run_cell(self, source: str) -> Mark | None:
         if ONLY_A_PANEL.fullmatch(source):
@@ -120,14 +124,14 @@ class Marker:
         status = "out of memory" if isinstance(error, MemoryError) else "error"
         return Mark(status, f"A cell raised {type(error).__name__}: {str(error)[:200]}")
 
-    def _finish(self, id: str) -> None:
+    def _finish(self, id: str, inherited: Arguments | None) -> None:
         """Run the course's check if the student's was deleted, changed or never reached."""
         known = self.evidence[id]
         was_stopped = any(self.job.code[j][0] == id for j in self.job.stopped)
         if known.asked is None and not was_stopped and (arguments := self._asked(id)):
             result = self._judge(id, arguments)
-            # After an error, a name such as figure may still hold an earlier exercise's value.
-            if result.status in EARNED or not known.error:
+            is_answer = not known.error and not (inherited and _identical(inherited, arguments))
+            if result.status in EARNED or is_answer:
                 known.asked = result
         self.send(Marked(id, known.mark()))
 
@@ -203,6 +207,7 @@ def main(job: Job, connection: Connection) -> None:
     sys.path.append(str(job.folder))  # for a module of the student's own
     os.environ.update(IPYTHONDIR=str(job.folder / ".ipython"), PYTHONBREAKPOINT="0")
     matplotlib.use("agg")
+    tqdm.set_lock(threading.RLock())  # its own lock would outlive a process that is killed
 
     marker = Marker(job, connection.send)
     vars(checks).update(check=marker.check, quiz=marker.quiz)

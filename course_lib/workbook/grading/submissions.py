@@ -94,7 +94,8 @@ def _unzip(path: Path, folder: Path, room: int) -> int:
     used = 0
     with zipfile.ZipFile(path) as archive:
         for member in archive.infolist():
-            member.filename = member.filename.replace("\\", "/")  # as some Windows tools write it
+            name = member.filename.replace("\\", "/")  # as some Windows tools write it
+            member.filename = os.fsdecode(name.encode())
             wanted = all(map(_wanted, member.filename.removeprefix("./").split("/")))
             if wanted and _fits(member.filename, member.file_size, room - used):
                 archive.extract(member, folder)
