@@ -90,9 +90,17 @@ def flat(e: Evidence) -> Sign | None:
     return None
 
 
+def diverges_in_the_neck(e: Evidence, f: shapes.Funnel) -> bool:
+    neck, diverged = e.held.quantities[f.neck], e.held.sampler.get("divergent__")
+    if diverged is None or diverged.shape != neck.shape or e.held.divergences < 3:
+        return False
+    in_the_neck = (neck <= np.median(neck)) == (f.sd_low < f.sd_high)
+    return bool(in_the_neck[diverged != 0].mean() > 0.7)
+
+
 def narrowing(e: Evidence) -> Sign | None:
     f = e.funnel
-    if f is None or not (f.ratio > 3 and f.steady and f.hinders):
+    if f is None or not (f.ratio > 3 and f.steady and (f.hinders or diverges_in_the_neck(e, f))):
         return None
     if e.measures[f.neck].ess_bulk > 0.15 * e.x.size:  # it is there, but does no harm
         return None

@@ -119,9 +119,11 @@ def table_columns(table: Any) -> dict[str, Array]:
     found = {_bare(label): label for label in table.columns if _bare(label) in CHAIN + DRAW}
     chain = found.get("chain")
     draw = next((found[label] for label in DRAW if label in found), None)
-    rows = _in_order(table.dropna(how="all") if found else table, chain, draw)
+    table = table.dropna(how="all") if found else table
+    table = table.assign(**{label: _numbers(table[label]) for label in table if label != chain})
+    rows = _in_order(table, chain, draw)
     columns = {
-        label: _numbers(rows[label]).reshape(rows[chain].nunique() if chain else 1, -1)
+        label: rows[label].to_numpy().reshape(rows[chain].nunique() if chain else 1, -1)
         for label in rows.columns.drop(list(found.values()))
     }
     if columns and all(re.fullmatch(r"chain\W?_?\d+", label.lower()) for label in columns):
@@ -134,8 +136,6 @@ def _in_order(table: Any, chain: str | None, draw: str | None) -> Any:
     keys = [key for key in (chain, draw) if key]
     if table.empty or table[keys].isna().any(axis=None):
         raise ValueError("draws has no rows, or a row without its chain or draw; fill it in.")
-    if draw:
-        table = table.assign(**{draw: _numbers(table[draw])})
     restarts = table.index.has_duplicates or table.index.nlevels > 1
     if table.duplicated(keys).any() if draw else restarts and not chain:
         raise ValueError(
