@@ -33,8 +33,10 @@ def prepare() -> None:
     import cmdstanpy
 
     # conda-forge's CmdStan links only with the compiler that was installed beside it.
-    for compiler in Path(cmdstanpy.cmdstan_path()).parent.glob("*-conda-*-c++"):
+    beside = Path(cmdstanpy.cmdstan_path()).parent
+    for compiler in beside.glob("*-conda-*-c++"):
         os.environ.setdefault("CXX", str(compiler))
+        os.environ.setdefault("MAKE", str(beside / "make"))  # the machine may have none
     # Keep its warnings, but not its progress notes or the time of day.
     logger = cmdstanpy.utils.get_logger()
     logger.setLevel(logging.WARNING)

@@ -74,7 +74,7 @@ examine("drift")
 # %% [markdown]
 # ### Too few draws
 #
-# Nothing is wrong but the length: each chain keeps 100 draws. Here a longer run is the right repair. For the faults above it would work too, but wastefully.
+# Nothing is wrong but the length: each chain keeps 100 draws. Here a longer run is the right repair. For the wrong widths it would work too, but wastefully. For a short warmup or a drift it is no cure, since the approach from afar stays among the kept draws.
 
 # %%
 examine("few draws")
@@ -108,7 +108,7 @@ examine("unequal spread")
 examine("separate modes")
 
 # %% [markdown]
-# The repair accepts fewer proposals than the usual rule asks for. Ignore the tuning advice here: only long steps can cross, and narrower ones would lower the ESS.
+# The repair accepts fewer proposals than the usual rule asks for. This is the exception that the tuning advice mentions: only long steps can cross, and narrower ones would lower the ESS.
 
 # %% [markdown]
 # ### A sum that hides its parts
@@ -140,7 +140,11 @@ plots.show("Draws strung along the line a + b = 0, beside a compact tilted cloud
 examine("improper posterior")
 
 # %% [markdown]
-# Without tuning, this would look just like steps that are too small. If wider steps only send the chains further, check the priors.
+# Without tuning, the run looks just like one whose steps are too small. `diagnose` then names no cause. It lists the candidates, and says how to tell them apart.
+
+# %%
+untuned = cl.metropolis(clinic.no_successes, [-3, -1, 1, 3], 5000, 2.4, 1000, rng=1)
+print(cl.diagnose(untuned).findings[0])
 
 # %% [markdown]
 # ### A funnel
@@ -155,11 +159,11 @@ examine("funnel")
 
 # %%
 case = clinic.case("funnel")
-v, z = case.repaired(1).draws[..., 0], case.repaired(1).draws[..., 1]
+repaired = case.repaired(1).derive(lambda v, z1, *others: {"x1": z1 * np.exp(v / 2), "v": v})
 
 left, right = plots.row(2, sharex=True, sharey=True)
 plots.pairs(case.run(1), "x1", "v", title="Sampling x: the neck is missed", ax=left)
-plots.pairs({"x1": z * np.exp(v / 2), "v": v}, title="Sampling z: the whole funnel", ax=right)
+plots.pairs(repaired, title="Sampling z: the whole funnel", ax=right)
 left.set_xlim(-30, 30)
 plots.show(
     "The direct run covers only the middle of the funnel; the repaired run reaches its neck."
@@ -197,8 +201,10 @@ examine("biased sampler")
 # | slow waves, high acceptance | small steps | a wider proposal, or tuning |
 # | flat stretches, low acceptance | large steps | a narrower proposal, or tuning |
 # | caterpillars at different levels | separate modes | longer steps, or another model |
+# | the same, with two parameters exchanged | label switching | ordering the components |
+# | slow waves in several parameters together | correlated parameters | standardising the predictors |
 # | wandering that tuning makes worse | an unidentified or improper model | a pairs plot, and proper priors |
 # | sticking in one region, or divergences | a funnel | the non-centred form |
 # | a good trace, but low ESS | too few draws | a longer run |
 #
-# `diagnose` names the likeliest cause, and it can be mistaken. Change one thing at a time, and check again. Now judge some unlabelled runs in [18-X-4](../exercises/U18_exercises.ipynb#18-X-4), and test an AI assistant's judgement in [18-A-1](../exercises/U18_exercises.ipynb#18-A-1) and [18-A-2](../exercises/U18_exercises.ipynb#18-A-2).
+# `diagnose` names a cause only when the evidence rules out the others, and even then it can be mistaken. Change one thing at a time, and check again. Now judge some unlabelled runs in [18-X-4](../exercises/U18_exercises.ipynb#18-X-4), and test an AI assistant's judgement in [18-A-1](../exercises/U18_exercises.ipynb#18-A-1) and [18-A-2](../exercises/U18_exercises.ipynb#18-A-2).

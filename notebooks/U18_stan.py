@@ -101,7 +101,7 @@ np.testing.assert_allclose(ours["ess_bulk"], theirs["ESS_bulk"], rtol=1e-6)
 ours.round(3)
 
 # %% [markdown]
-# R-hat and bulk ESS are the same. Tail ESS and MCSE can differ a little, since CmdStan computes them in a slightly different way from R's posterior package, which we follow. The ESS is close to the number of draws, far better than a random walk's. With HMC there is one more check, for divergences, and `diagnose` includes it.
+# R-hat and bulk ESS are the same. Tail ESS and MCSE can differ a little, since CmdStan computes them in a slightly different way from R's posterior package, which we follow. The ESS is close to the number of draws, far better than a random walk's. Stan makes three more checks, for divergences, for paths cut short at the maximum tree depth, and for too little change in energy (E-BFMI). `diagnose` includes them.
 
 # %%
 print("divergences in each chain:", fit.divergences)
@@ -145,7 +145,7 @@ pd.DataFrame(estimates | {"HDI from": low, "HDI to": high}).round(3)
 # | sampler's checks | `fit$cmdstan_diagnose()` | `fit.diagnose()` or `cl.diagnose(fit)` |
 # | trace | `bayesplot::mcmc_trace(draws)` | `plots.trace(fit, "mu")` |
 # | ranks | `bayesplot::mcmc_rank_hist(draws)` | `plots.rank(fit, "mu")` |
-# | autocorrelation | `bayesplot::mcmc_acf(draws)` | `plots.acf(fit, parameter="mu")` |
+# | autocorrelation | `bayesplot::mcmc_acf(draws)` | `plots.acf(fit, "mu")` |
 # | density | `bayesplot::mcmc_areas(draws)`, with a central interval | `plots.areas(fit, "mu")`, with the HDI |
 # | pairs | `bayesplot::mcmc_pairs(draws)` | `plots.pairs(fit, "mu", "sigma")` |
 # | HDI | `bayestestR::hdi(x, ci = 0.95)` | `cl.hdi(fit, prob=0.95)` |
@@ -169,11 +169,9 @@ runs = {
     "random walk": cl.metropolis(log_posterior, starts, 7000, warmup=2000, rng=42, tune=True),
     "HMC": cl.hmc(log_posterior, gradient, starts, 7000, [0.1, 0.035], 3, warmup=2000, rng=42),
 }
-draws = {"Stan": {name: fit.stan_variable(name).reshape(4, -1) for name in ["mu", "sigma"]}}
-draws |= {
-    name: {"mu": run.draws[..., 0], "sigma": np.exp(run.draws[..., 1])}
-    for name, run in runs.items()
-}
+draws = {"Stan": fit}
+for name, run in runs.items():
+    draws[name] = run.derive(lambda mu, eta: {"mu": mu, "sigma": np.exp(eta)})
 
 # %%
 exact = models.normal_exact()[["mean", "sd"]]

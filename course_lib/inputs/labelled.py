@@ -158,7 +158,7 @@ def _numbers(column: Any) -> Array:
     if (text := column[numbers.isna() & column.notna()]).size:
         raise ValueError(
             f"the column {column.name!r} of draws holds {text.iloc[0]!r} in row {text.index[0]}, "
-            "which is no number. Drop the column, or check the file's separator, decimal mark "
-            "and header."
+            "which is no number. Give each parameter a column of numbers and drop the rest, or "
+            "check the file's separator, decimal mark and header."
         )
     return numbers.to_numpy(dtype=float, na_value=np.nan)

@@ -1,6 +1,8 @@
+import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -13,6 +15,14 @@ def test_the_stan_notebook_runs(need, tmp_path):
     need(stan.missing())
     for name in ("U18_stan.ipynb", "normal.stan"):
         shutil.copy(ROOT / "notebooks" / name, tmp_path)
+    # The recipe must work on a machine that has no make of its own.
+    (tools := tmp_path / "bin").mkdir()
+    for program in Path("/usr/bin").glob("*"):
+        if not program.name.endswith("make"):
+            (tools / program.name).symlink_to(program)
+    env = {key: value for key, value in os.environ.items() if key not in ("MAKE", "CXX")}
+    if any(Path(env.get("CMDSTAN", "")).parent.glob("*-conda-*")):
+        env["PATH"] = str(tools)
     command = [
         sys.executable,
         "-m",
@@ -21,7 +31,7 @@ def test_the_stan_notebook_runs(need, tmp_path):
         "--nbval-current-env",
         "U18_stan.ipynb",
     ]
-    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    result = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout
 
 
