@@ -35,11 +35,12 @@ def parse(content: bytes) -> NotebookNode:
         notebook = rejoin_lines(nbformat.from_dict(json.loads(content)))
         for part in (notebook, *notebook.cells):
             part.metadata = NotebookNode(part.get("metadata", {}))
-        texts = [text for c in notebook.cells for text in (c.cell_type, c.source, c.get("id", ""))]
+        texts = [text for cell in notebook.cells for text in (cell.source, cell.get("id", ""))]
+        kinds = {cell.cell_type for cell in notebook.cells}
     except (AttributeError, KeyError, TypeError) as error:
         raise ValueError("it does not have a notebook's structure") from error
-    if not all(isinstance(text, str) for text in texts):
-        raise ValueError("one of its cells is not text")
+    if kinds - {"code", "markdown", "raw"} or not all(isinstance(text, str) for text in texts):
+        raise ValueError("one of its cells is neither code nor text")
     return notebook
 
 

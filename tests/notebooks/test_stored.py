@@ -10,6 +10,7 @@ import pytest
 from course_lib.checks.checker import EXERCISES
 from course_lib.checks.questions import QUESTIONS
 from course_lib.checks.quiz import UNANSWERED
+from course_lib.workbook import origins
 from course_lib.workbook.build import unrun_notebooks
 from tests.notebooks.reading import CHAPTERS, NAMES, output_text, read, sections
 from tests.reference import ROOT
@@ -24,14 +25,16 @@ def test_every_notebook_agrees_with_its_source():
     sources = {p.relative_to(ROOT).as_posix(): nb for p, nb in unrun_notebooks(ROOT)}
     assert sorted(sources) == sorted(NAMES)
     for name in NAMES:
-        assert cells(read(name)) == cells(sources[name]), f"{name} is stale: python run.py build"
+        stored = read(name)
+        assert cells(stored) == cells(sources[name]), f"{name} is stale: python run.py build"
+        assert origins.lines_then(stored, "") == origins.lines_now(stored), f"{name} has no stamp"
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_every_cell_was_run_cleanly(name):
     code = [cell for cell in read(name).cells if cell.cell_type == "code"]
     assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
-    text = (ROOT / name).read_text(encoding="utf-8")
+    text = re.sub(r"[\w+/]{200,}", "", (ROOT / name).read_text(encoding="utf-8"))  # but no pictures
     assert not re.search(
         r"(?i)nbval[-_]|raises-exception|widget-(view|state)|site-packages|/tmp/", text
     )
@@ -40,6 +43,8 @@ def test_every_cell_was_run_cleanly(name):
         assert output.get("name") != "stderr" or "stan" in name
         if "image/png" in output.get("data", {}):
             assert output.metadata["image/png"]["alt"]
+        for picture in re.findall(r"<img [^>]*", output.get("data", {}).get("text/html", "")):
+            assert re.search(r'alt="[^"]', picture)
 
 
 def test_nbval_fails_when_a_stated_number_changes(tmp_path):

@@ -160,6 +160,24 @@ def test_damaged_records_cost_no_work(tmp_path, capsys, content):
     assert sources(read(tmp_path / THEORY)) == sources(wanted)
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (b'"cell_type": "code"', b'"cell_type": "program"'),
+        (b'"source":', b'"text":'),
+        (b'"cells": [\n  {', b'"cells": [7, {'),
+        (b'"metadata": {}', b'"metadata": 7'),
+    ],
+)
+def test_json_that_is_no_notebook_is_named_and_left_alone(tmp_path, capsys, old, new):
+    start(tmp_path)
+    (tmp_path / THEORY).write_bytes(damaged := (tmp_path / THEORY).read_bytes().replace(old, new))
+    correct(THEORY)
+    start(tmp_path, "--update")
+    assert f"{THEORY} cannot be read" in capsys.readouterr().out
+    assert (tmp_path / THEORY).read_bytes() == damaged
+
+
 def test_a_workbook_of_a_later_format_is_refused_untouched(tmp_path):
     start(tmp_path)
     (tmp_path / update.FILE).write_text(json.dumps({"format": storage.FORMAT + 1}))
