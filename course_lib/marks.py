@@ -1,62 +1,117 @@
-"""Put draws on given axes. The static figures and the panels share these."""
+"""What a panel can put on its axes. A mark is plain data, in the axes' own units."""
 
-from typing import Any
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, TypedDict, Unpack
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
-from matplotlib.patches import PathPatch, Rectangle
-from matplotlib.path import Path
+from numpy.typing import ArrayLike
 
-from course_lib.geometry import bars, envelope
+from course_lib import geometry
 from course_lib.inputs import Array
-from course_lib.style import DRAWS, GREY, colour
+from course_lib.style import DRAWS, EXACT, GREY, colour
+
+if TYPE_CHECKING:
+    from course_lib.panels.canvas import Axes
+
+Kind = Literal["line", "dots", "band", "bars", "text"]
+Anchor = Literal["start", "middle", "end"]
+COLUMNS = 250  # of the envelope that stands in for a long trace
 
 
-def line(ax: Axes, x: Any, y: Any, **style: Any) -> None:
-    """Like ax.plot, but quicker, because it leaves the limits alone."""
-    ax.add_artist(Line2D(x, y, **style))
+class Style(TypedDict, total=False):
+    color: str
+    alpha: float
+    linewidth: float  # in pixels, beside text of the usual size; of dots, their diameter
+    linestyle: Literal["-", "--"]
+    label: str  # its name in the legend
 
 
-def band(ax: Axes, x: Any, low: Any, high: Any, **style: Any) -> None:
-    """Like ax.fill_between, and quicker for the same reason."""
-    x, low, high = np.broadcast_arrays(x, low, high)
-    outline = np.column_stack([np.concatenate([x, x[::-1]]), np.concatenate([high, low[::-1]])])
-    ax.add_artist(PathPatch(Path(outline), **{"linewidth": 0, "snap": False} | style))
+@dataclass(frozen=True, eq=False)
+class Mark:
+    kind: Kind
+    x: Array
+    y: Array
+    base: Array  # the lower edge of a band or of bars
+    style: Style = field(default_factory=Style)
+    width: float = 0  # of each bar
+    words: str = ""
+    anchor: Anchor = "middle"
+    lift: float = 0  # how far the words stand above their point, in lines
 
 
-def trace(ax: Axes, chains: Array, warmup: int = 0, long: int = 800) -> None:
-    """Draw each chain against time; past `long` draws, its envelope. Set the y limits first."""
-    if warmup:
-        shade = Rectangle((0, 0), warmup, 1, transform=ax.get_xaxis_transform(), label="warmup")
-        ax.add_artist(shade).set(color=GREY, alpha=0.3, linewidth=0)
-    columns = min(400, int(ax.bbox.width / ax.figure.dpi * 80))  # each over a screen pixel wide
-    thickness = np.ptp(ax.get_ylim()) / 250  # keeps a stuck stretch as visible as a line
-    for c, chain in enumerate(chains):
-        style = {"color": colour(c), "alpha": 0.75, "label": f"chain {c + 1}" if c < 8 else None}
-        if len(chain) <= long:
-            line(
-                ax,
-                np.arange(len(chain)),
-                chain,
-                linewidth=1.3 if len(chain) < 300 else 0.7,
-                **style,
-            )
-        else:
-            edges, low, high = envelope(chain, columns)
-            sides = edges.repeat(2)[1:-1]
-            band(ax, sides, low.repeat(2) - thickness, high.repeat(2) + thickness, **style)
+def _columns(x: ArrayLike, y: ArrayLike, base: ArrayLike = 0) -> tuple[Array, Array, Array]:
+    x, y, base = np.broadcast_arrays(*(np.array(a, float, ndmin=1) for a in (x, y, base)))
+    if x.ndim != 1:
+        raise ValueError(f"The mark's data have shape {x.shape}; pass one row of numbers for each.")
+    return x, y, base
 
 
-def histogram(ax: Axes, x: Any, window: tuple[float, float], bins: int = 40, **style: Any) -> float:
+def line(ax: "Axes", x: ArrayLike, y: ArrayLike, **style: Unpack[Style]) -> None:
+    """A line through the points. It breaks at a NaN."""
+    ax.marks.append(Mark("line", *_columns(x, y), {"color": DRAWS, "linewidth": 2, **style}))
+
+
+def level(ax: "Axes", y: float, **style: Unpack[Style]) -> None:
+    """A thin line right across the axes. Set the x limits first."""
+    style = {"color": EXACT, "linewidth": 1, **style}
+    line(ax, ax.limits()[0], y, **style)
+
+
+def dots(ax: "Axes", x: ArrayLike, y: ArrayLike, **style: Unpack[Style]) -> None:
+    ax.marks.append(Mark("dots", *_columns(x, y), {"color": DRAWS, "linewidth": 4, **style}))
+
+
+def band(ax: "Axes", x: ArrayLike, low: ArrayLike, high: ArrayLike, **style: Unpack[Style]) -> None:
+    """The area between two curves."""
+    ax.marks.append(Mark("band", *_columns(x, high, low), {"color": DRAWS, **style}))
+
+
+def bars(
+    ax: "Axes",
+    x: ArrayLike,
+    tops: ArrayLike,
+    base: ArrayLike = 0,
+    width: float = 0.7,
+    **style: Unpack[Style],
+) -> None:
+    """A bar centred on each x."""
+    ax.marks.append(Mark("bars", *_columns(x, tops, base), {"color": DRAWS, **style}, width))
+
+
+def text(
+    ax: "Axes",
+    x: float,
+    y: float,
+    words: str,
+    anchor: Anchor = "middle",
+    lift: float = 0,
+    color: str = EXACT,
+) -> None:
+    style: Style = {"color": color}
+    ax.marks.append(Mark("text", *_columns(x, y), style, words=words, anchor=anchor, lift=lift))
+
+
+def histogram(
+    ax: "Axes", x: Array, window: tuple[float, float], bins: int = 40, **style: Unpack[Style]
+) -> float:
     """Draw the density of x, and return its top. Draws outside the window still count."""
-    edges, heights = bars(x, window, bins)
-    style = {"color": DRAWS, "alpha": 0.55} | style
-    band(ax, edges.repeat(2)[1:-1], 0, heights.repeat(2), **style)
+    edges, heights = geometry.bars(x, window, bins)
+    style = {"alpha": 0.6, **style}
+    bars(ax, (edges[:-1] + edges[1:]) / 2, heights, 0, 0.92 * (edges[1] - edges[0]), **style)
     return float(heights.max())
 
 
-def stems(ax: Axes, x: Any, heights: Any, base: Any = 0, **style: Any) -> None:
-    """A bar from the base to each height."""
-    ends = np.column_stack([base + np.zeros(len(x)), heights, np.full(len(x), np.nan)]).ravel()
-    line(ax, np.repeat(x, 3), ends, **{"color": DRAWS, "solid_capstyle": "butt"} | style)
+def trace(ax: "Axes", chains: Array, warmup: int = 0) -> None:
+    """Draw each chain against time; a long one, by its envelope. Set the y limits first."""
+    bottom, top = ax.limits()[1]
+    n = chains.shape[1]
+    if warmup:
+        band(ax, [0, min(warmup, n - 1)], bottom, top, color=GREY, alpha=0.2, label="warmup")
+    for c, chain in enumerate(chains):
+        x, y = np.arange(n, dtype=float), chain
+        if n > 2 * COLUMNS + 1:  # down to each column's lowest draw, and up to its highest
+            _, low, high = geometry.envelope(chain, COLUMNS)
+            x, y = np.linspace(0, n - 1, 2 * COLUMNS), np.column_stack([low, high]).ravel()
+        style: Style = {"linewidth": 1.5} if n <= 300 else {"linewidth": 0.95, "alpha": 0.9}
+        style.update({"color": colour(c), "label": f"chain {c + 1}"})
+        line(ax, x, y, **style)

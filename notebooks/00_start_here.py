@@ -35,6 +35,7 @@ panels.explorer()
 # ## Good to know
 #
 # - A panel shows a still picture until you run its cell. After a chapter's first cell, any section can be run on its own.
-# - Make each prediction before you move a slider. The answer is folded beneath the panel.
+# - Make each prediction before you move a slider. The answer is folded beneath the panel. For an exact value, type it into the box beside the slider.
+# - The last line of a panel is the call that gives its present state. To keep that state, click the line, and copy it into a cell.
 # - If you came here by `python run.py` or `mcmc-workbook start`, these notebooks are your own copies, so write in them freely. For a fresh copy of one, rename yours and start the course again.
-# - To read the code of any function, run `cl.metropolis??` and the like, after `import course_lib as cl`.
+# - To read the code of any function, run `cl.metropolis??`, `cl.mh_loop??` and the like, after `import course_lib as cl`.

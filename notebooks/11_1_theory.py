@@ -124,7 +124,7 @@ for d, m in [(1, 4096), (2, 64), (4, 8), (6, 4), (12, 2)]:
 #
 # For small $p$ this is about $1/\sqrt{Np}$: what counts is the expected number of hits, not the number of draws.
 #
-# **Predict, then try.** In the next panel, by what factor must $N$ grow to halve the band? What will the estimate and its standard error be at threshold 4, with 1,000 draws?
+# **Predict, then try.** Press *Reset* in the next panel, for 10,000 draws at threshold 2. By what factor must $N$ grow to halve the band? What will the estimate and its standard error be at threshold 4, with 1,000 draws?
 
 # %% slideshow={"slide_type": "slide"}
 panels.monte_carlo()
@@ -200,7 +200,7 @@ print("plain (11.1):  ", cl.monte_carlo(h, f, 10_000, rng=1))
 # %% [markdown]
 # Completing the square gives $\int_2^\infty f^2/g = e^4 P(Z > 4) = 0.001729$. By part 2, a relative error of 0.1 then needs $N \ge (0.001729/p^2 - 1)/0.1^2$, which is 235 draws. Plain Monte Carlo needs 4,296.
 #
-# **Predict, then try.** In the next panel, can you beat 235? And since $|h| f$ is narrow, is a narrower $g$ always better?
+# **Predict, then try.** Press *Reset* in the next panel, for shift 2 and scale 1. Can you beat 235? And since $|h| f$ is narrow, is a narrower $g$ always better?
 
 # %% slideshow={"slide_type": "slide"}
 panels.importance()
@@ -312,7 +312,7 @@ x = cl.inverse_transform_discrete([0.2, 0.5, 0.3], 20_000, rng=1)
 print("shares of 0, 1 and 2:", (np.bincount(x) / len(x)).round(3))
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# **Predict, then try.** Where do the draws crowd together: where $F$ is steep, or where it is flat? What does a jump of $F$ do? What goes wrong if you use $F$ in place of $F^{-1}$?
+# **Predict, then try.** Press *Reset*, for the exponential law. Where do the draws crowd together: where $F$ is steep, or where it is flat? What does a jump of $F$ do, as in the binomial law? What goes wrong if you use $F$ in place of $F^{-1}$?
 
 # %%
 panels.inverse()
@@ -428,7 +428,7 @@ for d in [1, 10, 100, 1000]:
 # %% [markdown]
 # Importance weights degenerate for the same reason. Both methods need a $g$ that is close to $f$ everywhere at once. This is the reason for MCMC, which needs only a good *next step*.
 #
-# **Predict, then try.** In the next panel $s = 1.5$. If you halve $M$, more points are accepted; where does the histogram go wrong? At the best $M$, how many of the 20,000 points survive in dimension 20?
+# **Predict, then try.** In the next panel $s = 1.5$. Press *Reset*, for the best $M$ in one dimension. If you halve $M$, more points are accepted; where does the histogram go wrong? Press *Reset* again. How many of the 20,000 points will survive in dimension 20?
 
 # %% slideshow={"slide_type": "slide"}
 panels.rejection()
@@ -556,7 +556,7 @@ for name, matrix in chains.items():
 # The periodic chain's law never settles, yet its averages are right: aperiodicity is needed only for the law. The reducible chain never finds state 2, so even its averages are wrong, although it satisfies detailed balance.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# **Predict, then try.** Which of the four chains end with equal flows both ways? Does a little extra chance of staying put cure the periodic chain? Does it cure the reducible one?
+# **Predict, then try.** Press *Reset*, and take $t$ to its end. Which of the four chains then have equal flows both ways? Does a little extra chance of staying put, say $0.2$, cure the periodic chain? Does it cure the reducible one?
 
 # %%
 panels.flows()
@@ -584,7 +584,7 @@ panels.flows()
 #
 # $$\alpha(x, y) = \min\Bigl\{1,\ \frac{\pi(y)\,q(y, x)}{\pi(x)\,q(x, y)}\Bigr\}, \tag{11.6}$$
 #
-# and we set $\alpha = 1$ if the denominator is 0. The constant of $\pi$ cancels, so we need not know it. The factor $q(y, x)/q(x, y)$ is the *Hastings term*.
+# and we set $\alpha = 1$ if the denominator is 0. The constant of $\pi$ cancels, so we need not know it. The factor $q(y, x)/q(x, y)$ is the *Hastings term*. Every MH sampler in the library runs these steps in one loop, which `cl.mh_loop??` shows.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Theorem F.** For any density $\pi$ and any proposal density $q$, the MH chain satisfies detailed balance with $\pi$. Hence $\pi$ is stationary.
@@ -613,7 +613,7 @@ panels.flows()
 #
 # It resembles rejection sampling, but needs no $M$, and repeats a point where rejection would try again. Like importance sampling, it needs a $g$ with heavy enough tails: at a point of huge weight it sticks.
 #
-# **Predict, then try.** The next panel runs a random walk on $N(0, 1)$. Rewind it, and before each step guess the decision from the picture at top left. With a very narrow proposal, what is $r$ close to? With a very wide one, which colour will the pile be?
+# **Predict, then try.** The next panel runs a random walk on $N(0, 1)$. Press *Reset*, which stops at a proposal. Guess the decision, press *Step* to see it, and again for the next proposal. Then go to the last step. With the narrowest proposal, what is $r$ close to? With the widest, which colour will the pile be?
 
 # %% slideshow={"slide_type": "slide"}
 panels.step_viewer()
@@ -621,7 +621,7 @@ panels.step_viewer()
 # %% [markdown]
 # <details><summary>Answer</summary>
 #
-# Tiny steps have $r$ near 1, so nearly all are accepted, but the chain crawls. Huge steps have $r$ near 0, and the pile turns red with repeats. Theorem F and the ergodic theorem cover both: a normal proposal's width decides the speed, never the limit.
+# Tiny steps have $r$ near 1, so nearly all are accepted, but the chain crawls. Huge steps mostly have $r$ near 0, and the pile turns red with repeats. Theorem F and the ergodic theorem cover both: a normal proposal's width decides the speed, never the limit.
 #
 # </details>
 
@@ -657,7 +657,7 @@ print("without the term:", cl.stationary(kernel(False)).round(3))
 #
 # Dropping the term leaves the ratio $\pi(y)/\pi(x)$. That is the *correct* ratio for the target $\pi(x)/x$, so by Theorem F the chain aims at that instead, provided that it can be normalised.
 #
-# **Predict, then try.** In the next panel a thousand chains start together at 10, aiming at Gamma(3), whose density is proportional to $x^2 e^{-x}$. Their histogram at step $t$ shows the law of $X_t$. Does it stop changing once it reaches the target? Where will its mean settle if the Hastings term is dropped, or turned upside down?
+# **Predict, then try.** In the next panel a thousand chains start together at 10, aiming at Gamma(3), whose density is proportional to $x^2 e^{-x}$. Their histogram at step $t$ shows the law of $X_t$. Press *Reset*, for step 5, and drag $t$ to its end. Does the histogram stop changing once it reaches the target? Where will its mean settle if the Hastings term is dropped, or turned upside down?
 
 # %% slideshow={"slide_type": "slide"}
 panels.crowd()
@@ -665,7 +665,7 @@ panels.crowd()
 # %% [markdown]
 # <details><summary>Answer</summary>
 #
-# Every chain keeps moving, but the histogram stays: that is stationarity. Without the term the limit is proportional to $x e^{-x}$, which is Gamma(2), with mean 2. With it inverted the limit is $\pi(x)/x^2$, which is $\mathrm{Ex}(1)$, with mean 1.
+# Every chain keeps moving, like the one that is drawn, but the histogram stays, apart from chance: that is stationarity. Without the term the limit is proportional to $x e^{-x}$, which is Gamma(2), with mean 2. With it inverted the limit is $\pi(x)/x^2$, which is $\mathrm{Ex}(1)$, with mean 1.
 #
 # </details>
 
@@ -835,7 +835,7 @@ for order in ["fixed", "random"]:
 #
 # so the covariance shrinks by the factor $\rho^2$ at every sweep, and tends to 0. The chain keeps the marginals and loses the correlation.
 #
-# **Predict, then try.** In the next panel, what happens to the zigzag and to the autocorrelation as $\rho$ nears 1? With the faulty update switched on, would a histogram of $x_1$ reveal the fault?
+# **Predict, then try.** Press *Reset* in the next panel, for $\rho = 0.8$. What happens to the zigzag and to the autocorrelation as $\rho$ nears 1? Press *Reset* again, and switch the faulty update on. Would a histogram of $x_1$ reveal the fault?
 
 # %% slideshow={"slide_type": "slide"}
 panels.gibbs_zigzag()

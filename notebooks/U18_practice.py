@@ -65,7 +65,7 @@ print(f"95% quantile  {np.quantile(theta, 0.95):.2f}   (exact 8.29)")
 # Keep two terms apart. The acceptance *ratio* belongs to one step, and may exceed 1. The **acceptance rate** (採択率) belongs to a run: it is the share of all proposals that were accepted. The Japanese text of U18 uses 採択率 for both.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# **Predict, then try.** Here the current point is $x$, the proposal $y$ and the target $\pi$. When a proposal is rejected, what is recorded? Press *Rewind* and *Step* to find out, then play. What shape does the pile of records take?
+# **Predict, then try.** Here the current point is $x$, the proposal $y$ and the target $\pi$. When a proposal is rejected, what is recorded? Press *Reset*, which stops at the ninth proposal, and then *Step* until one is rejected. Now press *Play*. What shape does the pile of records take?
 
 # %%
 panels.step_viewer()
@@ -95,7 +95,7 @@ def random_walk(log_density, start, proposal_sd, n_iter, rng):
 
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The library's `mh_sample` is the same algorithm for a normal target. Given the same random numbers, it makes the same draws.
+# The library's `mh_sample` is the same algorithm for a normal target. Given the same random numbers, it makes the same draws. To read its loop, run `cl.mh_loop??`.
 
 
 # %%
@@ -305,7 +305,7 @@ plots.rank(faults["one chain is wider"], title="The wide chain holds the extreme
 plots.show("Four flat rank histograms, beside a set in which the first is U-shaped.")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# **Predict, then try.** For each of the four faults, which versions of R-hat will raise the alarm? Is there a fault that none of them can see, however strong?
+# **Predict, then try.** Press *Reset*, and raise the strength to 1. For each of the four faults in turn, which versions of R-hat will raise the alarm? The bar marked *folded* has all three repairs. Is there a fault that none of them can see?
 
 # %%
 panels.fooling_rhat()
@@ -313,7 +313,7 @@ panels.fooling_rhat()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # <details><summary>Answer</summary>
 #
-# Splitting catches the drift, only folding catches the wider chain, and all three catch the shifted one. When a mode is missed at full strength, all three usually pass while the mean is far from the truth: the chains agree with each other, and are all wrong. At middling strength the chains cross now and then, and it is those crossings that raise the alarm.
+# Splitting catches the drift, only the folded version catches the wider chain, and all three catch the shifted one. When a mode is missed, all three usually pass while the mean is far from the truth: the chains agree with each other, and are all wrong. Lower the strength to $0.7$, and the chains cross now and then. It is those crossings that raise the alarm.
 #
 # </details>
 #
@@ -372,7 +372,7 @@ print(f"pretending that the draws are independent: {x.mean() / naive:.1f} standa
 # It is about two MCSE away: somewhat unlucky, but no sign of a bug. By the naive standard error it would look impossible.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# **Predict, then try.** Each bar is a 95% interval for the mean, from a run of its own. How many naive intervals will cover the truth? Can any width of proposal rescue them?
+# **Predict, then try.** Each bar is a 95% interval for the mean, from a run of its own. Press *Reset*, for width 1. How many naive intervals cover the truth? Can any width of proposal rescue them?
 
 # %%
 panels.coverage()
@@ -435,7 +435,7 @@ for s in [0.75, 1, 2, 2.4, 6.2]:
 # They have $s = 0.75$ and $s = 1$, and accept 77% and 70%. ESS peaks near $s = 2.4$, at 44%, and the rule's band runs from $s = 2$ to $6.2$. In many dimensions the best rate falls to about a quarter. The rule is for random walks only: the Gibbs sampler of section 9 accepts everything, and Stan aims at about four in five.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# **Predict, then try.** Is too wide as bad as too narrow? Guess the ESS at $s = 0.05$ and at $s = 30$ before you go there.
+# **Predict, then try.** Is too wide as bad as too narrow? Press *Reset*, for $s = 1$. Guess the ESS at $s = 0.05$ and at $s = 30$, and then type each into the box beside the slider.
 
 # %%
 panels.width_curve()
@@ -465,25 +465,48 @@ for s in [0.05, 30]:
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### The explorer
 #
-# Everything so far meets in one panel. `start` moves the first chain, and the others start at scattered points. **Predict, then try:**
+# Everything so far meets in one panel. *Start* moves the first chain, and the others start at scattered points. Each question has a button, which sets the panel up for it. **Predict, then try:**
 #
-# 1. Set *warmup* to 0 and *start* to its far end. Which suffers more, the mean or the sd? How little warmup is enough?
-# 2. Find the width with the highest ESS. What is its acceptance rate?
-# 3. Choose the target with two modes. What does the verdict say with four chains, and with one? Which width repairs it?
+# 1. The first chain starts at $-15$, and there is no warmup. Which suffers more, the mean or the sd? How little warmup is enough?
+# 2. The panel is as it began. Find the width with the highest ESS. What is its acceptance rate?
+# 3. The target has two modes, and the width is 1. What do R-hat and ESS say with four chains, and with one? Go back to four: which width repairs the run?
+
+# %%
+questions = {
+    "Question 1": {"start": -15, "warmup": 0},
+    "Question 2": {},
+    "Question 3": {"target": "two_modes", "proposal_sd": 1},
+}
 
 # %% slideshow={"slide_type": "slide"}
-panels.explorer()
+panels.explorer().with_presets(questions)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # <details><summary>Answers</summary>
 #
-# 1. The sd, because a few far draws count with their squares. At the default width, a warmup of 100 is ample.
-# 2. About 2.4 times the target's sd, where a little under half the proposals are accepted.
-# 3. Four scattered chains disagree, and the verdict names separate modes. One chain alone stays in its mode and can look perfect. A width near the distance between the modes lets the chains cross, although the acceptance rate then falls below the rule's band.
+# 1. The sd, because a few far draws count with their squares. At this width, a warmup of 100 is ample.
+# 2. About 2.4 times the target's sd, where a little under half the proposals are accepted. The peak is broad, so chance decides which width near it comes first.
+# 3. Four scattered chains disagree, R-hat is far too high, and the verdict names separate modes. One chain alone stays in its mode and passes every check. The panel can tell that it is wrong only because it knows the target, as you will not in a real problem. A width near the distance between the modes, $12$, lets the chains cross, although the acceptance rate then falls below the rule's band.
 #
 # </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### A density of your own
 #
 # The explorer also takes a log density of your own. For a Laplace target, run `panels.explorer(lambda x: -abs(x))` in a new cell.
+#
+# Many parameters cannot take every value. The set on which a density is positive is its *support*, and a random walk knows nothing of it: sooner or later it proposes a negative sd, or a probability above 1. There the density is 0, so your function must return its logarithm, `-np.inf`. Then $r = 0$, the proposal is rejected, and the current point is recorded again, as after any rejection. Here is the posterior of a probability $p$ after 7 successes and 3 failures, with a flat prior:
+#
+# ```python
+# def log_density(p):
+#     if not 0 < p < 1:
+#         return -np.inf
+#     return 7 * np.log(p) + 3 * np.log(1 - p)
+#
+# panels.explorer(log_density)
+# ```
+#
+# Do not instead draw again until the proposal falls inside, or move it to the edge. Either makes the proposal asymmetric, and the chain then aims at another target.
 #
 # **Remember:** aim for 20–50% acceptance, and if in doubt err on the wide side. Try [18-B-3](../exercises/U18_exercises.ipynb#18-B-3) and [18-C-8](../exercises/U18_exercises.ipynb#18-C-8).
 
@@ -643,7 +666,7 @@ for step_size in [[0.1, 0.035], [0.5, 0.175]]:
 # With suitable steps, three draws are worth about two independent ones. Stan finds the gradient, the step size and the length of the path for you.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# **Predict, then try.** A Gibbs sampler redraws one coordinate at a time, given the other. As the correlation grows, which of the three samplers gives the most ESS for each evaluation?
+# **Predict, then try.** A Gibbs sampler redraws one coordinate at a time, given the other. Press *Reset*, for a correlation of $0.99$. Which of the three samplers gives the most ESS for each evaluation? Which will it be with no correlation?
 
 # %%
 panels.three_samplers()
@@ -651,7 +674,7 @@ panels.three_samplers()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # <details><summary>Answer</summary>
 #
-# Without correlation Gibbs wins, since its draws are independent and cheap. As the ellipse narrows, Gibbs and the random walk shuffle along it in short steps, while HMC runs its length in one iteration. Each HMC iteration is dear, so in two dimensions its lead is modest, and these short runs are noisy: try new seeds. The lead grows with the number of parameters, which is why Stan uses it.
+# On the narrow ellipse HMC wins: Gibbs and the random walk shuffle along it in short steps, while HMC runs its length in one iteration. Without correlation Gibbs wins, since its draws are independent and cheap. Each HMC iteration is dear, so in two dimensions its lead is modest, and these short runs are noisy: try new seeds. The lead grows with the number of parameters, which is why Stan uses it.
 #
 # </details>
 #

@@ -1,18 +1,18 @@
 """Slider panels. Each function returns a Panel, which shows itself as a cell's last value."""
 
-from course_lib.panels.coverage_panel import coverage
-from course_lib.panels.crowd_panel import crowd
-from course_lib.panels.explorer_panel import explorer
-from course_lib.panels.flows_panel import flows
-from course_lib.panels.gibbs_panel import gibbs_zigzag
-from course_lib.panels.importance_panel import importance
-from course_lib.panels.inverse_panel import inverse
-from course_lib.panels.monte_carlo_panel import monte_carlo
-from course_lib.panels.race_panel import three_samplers
-from course_lib.panels.rejection_panel import rejection
-from course_lib.panels.rhat_panel import fooling_rhat
-from course_lib.panels.step_panel import step_viewer
-from course_lib.panels.width_panel import width_curve
+from course_lib.panels.practice.coverage import coverage
+from course_lib.panels.practice.explorer import explorer
+from course_lib.panels.practice.race import three_samplers
+from course_lib.panels.practice.rhat import fooling_rhat
+from course_lib.panels.practice.width import width_curve
+from course_lib.panels.theory.crowd import crowd
+from course_lib.panels.theory.flows import flows
+from course_lib.panels.theory.gibbs import gibbs_zigzag
+from course_lib.panels.theory.importance import importance
+from course_lib.panels.theory.inverse import inverse
+from course_lib.panels.theory.monte_carlo import monte_carlo
+from course_lib.panels.theory.rejection import rejection
+from course_lib.panels.theory.steps import step_viewer
 
 __all__ = [
     "coverage",

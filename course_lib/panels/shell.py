@@ -1,162 +1,56 @@
-"""What every panel shares: controls above, one picture, and its key numbers below."""
+"""A panel, and the parts to write one with. It knows nothing of the host that shows it."""
 
-from collections.abc import Callable, Iterable
+import math
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from html import escape
-from math import log10
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-import ipywidgets as widgets
-import numpy as np
-from matplotlib.axes import Axes
+from course_lib.inputs import as_choice, as_count
+from course_lib.learner import Mistake, NotAttempted
+from course_lib.panels import frame, svg
+from course_lib.panels.canvas import Axes, Picture
+from course_lib.panels.controls import (
+    Button,
+    Choice,
+    Control,
+    Controls,
+    Slider,
+    Switch,
+    Value,
+    Values,
+)
+from course_lib.panels.digits import multiples, rounded
+from course_lib.panels.report import Report
 
-from course_lib.learner import Mistake
-from course_lib.panels.canvas import HEIGHT, WIDTH, Canvas
+if TYPE_CHECKING:
+    from ipywidgets import Widget
 
-_CELL = {
-    "layout": {"flex": "1 1 270px", "max_width": "440px", "width": "auto"},
-    "style": {"description_width": "initial"},
-}
-
-
-def decimals(step: float) -> str:
-    """The format that shows every digit of a multiple of step."""
-    return f".{len(np.format_float_positional(step).partition('.')[2])}f"
-
-
-def slider(label: str, value: float, low: float, high: float, step: float = 1) -> Any:
-    """A slider, of whole numbers if the step is an int."""
-    if isinstance(step, int):
-        return widgets.IntSlider(value, low, high, step, description=label, **_CELL)
-    return widgets.FloatSlider(
-        value,
-        min=low,
-        max=high,
-        step=step,
-        description=label,
-        readout_format=decimals(step),
-        **_CELL,
-    )
+# Round numbers, each about 1.12 times the last.
+DECADE = (1, 1.1, 1.2, 1.4, 1.5, 1.6, 1.8, 2, 2.2, 2.4, 2.7, 3, 3.5, 4, 4.5, 5, 6, 7, 8, 9)
 
 
-def log_slider(label: str, value: float, low: float, high: float) -> Any:
+def slider(label: str, value: float, low: float, high: float, step: float = 1) -> Slider:
+    """A slider with even steps. It holds whole numbers if the step is an int."""
+    stops = [rounded(low + gap, step / 1000) for gap in multiples(0, high - low, step)]
+    return Slider(label, value, tuple(sorted({low, *stops, high})), isinstance(step, int))
+
+
+def log_slider(label: str, value: float, low: float, high: float, whole: bool = False) -> Slider:
     """A slider on which each step multiplies the value by about 1.12."""
-    digits = ",.0f" if low >= 10 else ".3g"
-    # The browser snaps a value to a whole number of steps from the end, so the ends must suit it.
-    bottom, top = (log10(value) + round(20 * log10(end / value)) / 20 for end in (low, high))
-    ends = {"min": bottom, "max": top, "step": 1 / 20}
-    return widgets.FloatLogSlider(value, description=label, readout_format=digits, **ends, **_CELL)
+    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)))
+    stops = [float(f"{digits}e{power}") for power in powers for digits in DECADE]
+    inside = {round(stop) if whole else stop for stop in stops if low < stop < high}
+    return Slider(label, value, tuple(sorted({low, *inside, high})), whole)
 
 
-def choice(label: str, options: Iterable[Any], value: Any = None) -> Any:
-    options = list(options)
-    value = options[0] if value is None else value
-    return widgets.Dropdown(options=options, value=value, description=label, **_CELL)
+def choice(label: str, options: Mapping[str, str]) -> Choice:
+    """A menu, from each option's id to its label. The first is chosen."""
+    return Choice(label, next(iter(options)), options)
 
 
-def switch(label: str) -> Any:
-    return widgets.Checkbox(False, description=label, indent=False, layout=_CELL["layout"])
-
-
-def button(label: str, action: Callable[[], None]) -> Any:
-    widget = widgets.Button(description=label, layout={"width": "auto"})
-    widget.on_click(lambda _: action())
-    return widget
-
-
-class Panel:
-    """Calls draw(**values of the controls) whenever one moves.
-
-    draw puts marks on the axes and returns the key numbers as text. If a seed is given here, draw
-    receives it too, and a button moves on to the next one.
-    """
-
-    def __init__(
-        self,
-        axes: list[Axes],
-        draw: Callable[..., str],
-        controls: dict[str, Any],
-        alt: str,
-        seed: int | None = None,
-        buttons: Iterable[Any] = (),
-        lines: int = 2,
-    ) -> None:
-        self.controls, self.alt, self.seed = controls, alt, seed
-        self.canvas, self._draw = Canvas(axes), draw
-        self.text = ""
-        self.error: Exception | None = None
-        self._first_seed, self._first = seed, self.values
-        self._drawn: Any = None
-        self._held = False
-
-        size = {"max_width": "100%", "height": "auto", "margin": "0"}
-        self.image = widgets.Image(format="jpeg", width=WIDTH, height=HEIGHT, layout=size)
-        # Room for the longest text, so that a centred slide does not jump under the hand.
-        self.readout = widgets.HTML(layout={"min_height": f"{21 * lines}px", "margin": "0 8px"})
-        self.buttons = [*buttons, button("Reset", self.reset)]
-        if seed is not None:
-            self.buttons.insert(-1, button("New seed", self.new_seed))
-        top = widgets.Box([*controls.values(), widgets.HBox(self.buttons)])
-        top.layout.flex_flow = "row wrap"
-        self.widget = widgets.VBox([top, self.image, self.readout])
-        self.widget.layout.max_width = f"{WIDTH + 10}px"
-        for control in controls.values():
-            control.observe(lambda _: self.redraw(), "value")
-        self.redraw()
-
-    @property
-    def values(self) -> dict[str, Any]:
-        return {name: control.value for name, control in self.controls.items()}
-
-    def set(self, **values: Any) -> None:
-        """Move several controls, then redraw once."""
-        if unknown := [name for name in values if name not in self.controls]:
-            raise ValueError(f"{unknown[0]} is not a control here; try {list(self.controls)}.")
-        self._held = True
-        try:
-            for name, value in 2 * list(values.items()):  # one control can limit another's range
-                self.controls[name].value = value
-        finally:
-            self._held = False
-        self.redraw()
-
-    def reset(self) -> None:
-        self.seed = self._first_seed
-        self.set(**self._first)
-
-    def new_seed(self) -> None:
-        self.seed = (self.seed or 0) + 1
-        self.redraw()
-
-    def redraw(self) -> None:
-        values = self.values | ({} if self.seed is None else {"seed": self.seed})
-        if self._held or values == self._drawn:
-            return
-        self._drawn = values
-        self.canvas.clear()
-        try:
-            self.text, self.error = self._draw(**values), None
-            self.image.value = self.canvas.frame()
-        except Exception as error:  # a widget callback has nowhere else to show it
-            kind = "" if isinstance(error, Mistake) else f"{type(error).__name__}: "
-            self.text, self.error = f"{kind}{error}", error
-            self.canvas.clear()
-            with suppress(ValueError, OverflowError):  # even empty axes fail with limits like 1e308
-                self.image.value = self.canvas.frame()
-        tint = "var(--jp-error-color1)" if self.error else "inherit"
-        self.readout.value = (
-            f'<div class="mathjax_ignore" style="white-space: pre-wrap; font-size: 15px; '
-            f'line-height: 1.35; color: {tint}">{escape(self.text)}</div>'
-        )
-
-    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        """The live widget, and a picture and text for where there is no kernel."""
-        still = {"image/png": self.canvas.still(self.text), "text/plain": self.text}
-        about = {"image/png": {"width": WIDTH, "alt": self.alt}}
-        return self.widget._repr_mimebundle_() | still, about
-
-    def __repr__(self) -> str:
-        return self.text
+def switch(label: str) -> Switch:
+    return Switch(label)
 
 
 def roomy(usual: float, needed: float) -> float:
@@ -169,4 +63,168 @@ def roomy(usual: float, needed: float) -> float:
 def holding(window: tuple[float, float], low: float, high: float) -> tuple[float, float]:
     """The window, widened in a few large steps if the data from low to high would leave it."""
     a, b = window
-    return b - roomy(b - a, b - low), a + roomy(b - a, high - a)
+    step = (b - a) / 4
+    return a - roomy(step, a - low) * (low < a), b + roomy(step, high - b) * (high > b)
+
+
+def _going_to(label: str, values: Values) -> Button:
+    return Button(label, lambda _: values)
+
+
+class Knob:
+    """One of a panel's controls, to turn from code: panel.controls["start"].value = 3."""
+
+    def __init__(self, panel: "Panel", name: str) -> None:
+        self._panel, self._name = panel, name
+
+    @property
+    def value(self) -> Value:
+        return self._panel.values[self._name]
+
+    @value.setter
+    def value(self, value: Value) -> None:
+        self._panel.set(**{self._name: value})
+
+    def __repr__(self) -> str:
+        return f"Knob({self.value!r})"
+
+
+class Panel:
+    """Calls draw(**values) whenever a control moves, and keeps the picture and the report.
+
+    draw puts marks on the axes, and returns a Report or plain text. What was on the axes before
+    the panel was made stays; the rest lasts for one frame. If a seed is given, draw receives it
+    too, and a button moves on to the next one.
+
+    `ranges` gives, from the values, the controls whose range hangs on another's value. `call` is
+    the public function's name and any arguments of its own, and `values` are its keywords.
+    `lines` is the room to keep for the report's sentences, so that nothing jumps under the hand.
+    """
+
+    def __init__(
+        self,
+        axes: Sequence[Axes],
+        draw: Callable[..., Report | str],
+        controls: Controls,
+        alt: str,
+        seed: int | None = None,
+        *,
+        buttons: Mapping[str, Button] | None = None,
+        ranges: Callable[[Values], Controls] = lambda values: {},
+        call: Sequence[str] = (),
+        values: Values | None = None,
+        lines: int = 1,
+    ) -> None:
+        self._axes, self._blank, self._draw = axes, [ax.copy() for ax in axes], draw
+        self._ranges, self._call, self.alt, self.lines = ranges, call, alt, lines
+        self.specs = dict(controls)  # each control as it now is
+        self.controls = {name: Knob(self, name) for name in controls}
+        self.watchers: list[Callable[[], None]] = []  # hosts, to be told of each new frame
+        self.values: dict[str, Value] = {} if seed is None else {"seed": seed}
+        self.specs, self.values = self._settled(values or {}, self.values)
+        self._first, self._named = self.values, {"seed", *(values or {})}
+        self.buttons = dict(buttons or {})
+        if seed is not None:
+            self.buttons["new_seed"] = Button("New seed", lambda v: {"seed": int(v["seed"]) + 1})
+        self.buttons["reset"] = _going_to("Reset", self._first)
+        self._redraw()
+
+    def _settled(self, given: Values, old: Values) -> tuple[dict[str, Control], dict[str, Value]]:
+        """The controls and all their values, once the given values have been checked."""
+        known = [*self.specs, *(["seed"] if "seed" in old else [])]
+        if unknown := [name for name in given if name not in known]:
+            raise ValueError(f"{unknown[0]} is not a control here; try {known}.")
+        specs, values = dict(self.specs), dict[str, Value]()
+        # A range may hang on a control that comes after it, so those with fixed ranges go first.
+        varying = self._ranges({name: spec.default for name, spec in specs.items()})
+        for name in sorted(specs, key=lambda name: name in varying):
+            if name in varying:
+                specs[name] = self._ranges(values)[name]
+            values[name] = specs[name].default
+            if name in given:
+                values[name] = specs[name].check(name, given[name])
+            elif name in old and old[name] != self.specs[name].default:  # a default stays one
+                with suppress(ValueError):  # and a value that has left its range becomes one
+                    values[name] = specs[name].check(name, old[name])
+        if "seed" in old:
+            values["seed"] = as_count("seed", given.get("seed", old["seed"]), least=0)
+        return specs, {name: values[name] for name in known}
+
+    def set(self, **values: Value) -> None:
+        """Move several controls, then redraw once. A bad value leaves them all as they were."""
+        old = self.values
+        self.specs, self.values = self._settled(values, old)
+        if self.values != old:
+            self._redraw()
+
+    def press(self, button: str) -> None:
+        self.set(**as_choice("button", button, self.buttons).change(self.values))
+
+    def reset(self) -> None:
+        self.press("reset")
+
+    def with_presets(self, presets: Mapping[str, Values]) -> "Panel":
+        """Add a button for each label. It resets the panel, and then sets those values."""
+        for label, given in presets.items():
+            self.buttons[label] = _going_to(label, self._settled(given, self._first)[1])
+        vars(self).pop("widget", None)
+        return self
+
+    def _redraw(self) -> None:
+        for ax, blank in zip(self._axes, self._blank):
+            vars(ax).update(vars(blank.copy()))
+        self.error: Exception | None = None
+        try:
+            report = self._draw(**self.values)
+            self.report = report if isinstance(report, Report) else Report(detail=str(report))
+            self.picture = Picture(tuple(ax.copy() for ax in self._axes), self.alt)
+        except Exception as error:  # a host has nowhere else to show it
+            said = str(error) if isinstance(error, Mistake) else f"{type(error).__name__}: {error}"
+            self.error, self.picture = error, Picture(tuple(self._blank), self.alt)
+            self.report = Report(detail=said, ok=None if isinstance(error, NotAttempted) else False)
+        for watcher in self.watchers:
+            watcher()
+
+    @property
+    def text(self) -> str:
+        return str(self.report)
+
+    @property
+    def call(self) -> str:
+        """The call that gives the present state. It names no default that was not passed."""
+        if not self._call:
+            return ""
+        name, *arguments = self._call
+        for key, value in self.values.items():
+            if key in self._named or value != self.specs[key].default:
+                literal = f'"{value}"' if isinstance(value, str) else repr(value).removesuffix(".0")
+                arguments.append(f"{key}={literal}")
+        return f"panels.{name}({', '.join(arguments)})"
+
+    @property
+    def svg(self) -> str:
+        """The picture as a file of its own."""
+        return svg.document(self.picture)
+
+    @property
+    def html(self) -> str:
+        """The live frame: all but the controls. It needs frame.STYLE on the page."""
+        return frame.live(self.picture, self.report, self.call, self.lines)
+
+    @cached_property
+    def widget(self) -> "Widget":
+        from course_lib.panels.jupyter import Host
+
+        return Host(self).widget
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, object]:
+        """The live widget, and a still and text for where there is no kernel."""
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
+        return {
+            "application/vnd.jupyter.widget-view+json": view,
+            "text/html": frame.still(self.picture, self.report, self.call),
+            "text/plain": self.text,
+        }
+
+    def __repr__(self) -> str:
+        return self.text

@@ -9,6 +9,8 @@ from matplotlib import pyplot
 from PIL import Image
 
 import course_lib as cl
+from course_lib import panels
+from course_lib.panels.practice.chains import Chains
 
 TARGET, GRID = cl.targets.normal(5, 2), np.linspace(-3, 13, 200)
 LABELS = {"First steps": "iteration", "Trace": "iteration", "Draws": "x", "Autocorrelation": "lag"}
@@ -19,7 +21,7 @@ def width_slider():
 
 
 def compute(width):
-    run = cl.metropolis(TARGET.log_density, [-10, 0, 10, 20], 5000, width, 1000, rng=1)
+    run = Chains().run(TARGET.log_density, [-10, 0, 10, 20], 5000, width, 1000, seed=1)
     heights, edges = np.histogram(run.draws, 50, (-3, 13), density=True)
     return run.samples, heights, edges, cl.acf(run), str(cl.diagnose(run))
 
@@ -98,12 +100,12 @@ def with_bqplot():
 
 def with_ready_made_images():
     """The floor: no computing, no drawing, and a flat picture that costs nothing to send."""
-    slider, image, files = width_slider(), widgets.Image(width=900), []
-    for shade in range(100):
+    stops, files = panels.explorer().specs["proposal_sd"].stops, []
+    for shade in range(len(stops)):
         Image.new("L", (900, 400), 100 + shade).save(file := io.BytesIO(), "png")
         files.append(file.getvalue())
-    image.value = files[0]
-    slider.observe(
-        lambda c: setattr(image, "value", files[round(20 * np.log10(c.new)) + 40]), "value"
-    )
+    # As many stops as the explorer's slider has, so that a drag can show as many pictures.
+    slider = widgets.IntSlider(stops.index(1.5), max=len(stops) - 1, description="proposal sd")
+    image = widgets.Image(value=files[slider.value], width=900)
+    slider.observe(lambda change: setattr(image, "value", files[change.new]), "value")
     return widgets.VBox([slider, image])

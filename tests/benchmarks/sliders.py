@@ -1,31 +1,43 @@
-"""From a key press to the new picture on screen, in real JupyterLab."""
+"""From a key press to the new picture on screen, in real JupyterLab.
 
+Everything is timed in several rounds, in turn, so that a slow minute falls on all of them alike.
+"""
+
+import os
 import statistics
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 
-import nbformat
-
+import course_lib as cl
 from course_lib import panels
-from tests.benchmarks.timing import report
-from tests.browser.lab import Lab, browser, server
+from course_lib.panels.practice.chains import Chains
+from tests.benchmarks.timing import medians
+from tests.browser.lab import browser, scratch, server
 from tests.reference import ROOT
 
-PEERS = ["interact", "ipympl", "bqplot", "ready_made_images"]
+ROUNDS, PRESSES = int(os.environ.get("ROUNDS", 3)), 16
+FLOOR = "ready_made_images"
+PEERS = {"bqplot": "at least 2", "interact": "at least 5", "ipympl": "none"}
 # Note when the hand last acted, and when each change to a picture had been decoded and painted.
 WATCH = """() => {
     window.painted = [];
     for (const kind of ['keydown', 'mouseup'])
         addEventListener(kind, event => { window.acted = event.timeStamp }, true);
+    let due = false;  // changes that are painted together make one picture
     const record = () => painted.push(performance.now());
-    const note = () => requestAnimationFrame(() => setTimeout(record));
+    const note = () => due ||= requestAnimationFrame(() => { due = false; setTimeout(record) });
     const area = document.querySelector('.jp-OutputArea');
     new MutationObserver(changes => {
-        const images = changes.flatMap(c => c.attributeName === 'src' ? [c.target]
-            : [...c.addedNodes].flatMap(node => [...node.querySelectorAll?.('img') ?? [], node]));
+        const added = changes.flatMap(change => [...change.addedNodes]);
+        const images = [
+            ...changes.filter(c => c.attributeName === 'src').map(c => c.target),
+            ...added.flatMap(node => [...node.querySelectorAll?.('img') ?? [], node]),
+        ];
         for (const image of images) image.decode?.().then(note, () => {});
         if (changes.some(change => change.target instanceof SVGElement)) note();
+        if (added.some(node => node.matches?.('.mw-frame'))) note();
     }).observe(area, {subtree: true, childList: true, attributeFilter: ['src', 'd', 'height']});
     const drawImage = CanvasRenderingContext2D.prototype.drawImage;
     CanvasRenderingContext2D.prototype.drawImage = function (...picture) {
@@ -45,55 +57,90 @@ SETTLED = """async quiet => {
 }"""
 
 
-def measure(chromium, info, code, presses=20, drag=False):
-    cell = nbformat.v4.new_code_cell(code)
-    notebook = nbformat.v4.new_notebook(
-        cells=[cell], metadata={"kernelspec": {"name": "python3", "display_name": "Python"}}
-    )
-    nbformat.write(notebook, Path(info["root_dir"], "timed.ipynb"))
-    lab = Lab(chromium, info, "timed.ipynb", size=(1400, 900))
+def presses(page, slider, quiet, reach=4):
+    """The time of each press, as the handle goes `reach` stops away and back, again and again."""
+    handle = page.locator(".noUi-handle").nth(slider)
+    handle.focus()
+    now, low, high = (float(handle.get_attribute(f"aria-value{k}")) for k in ("now", "min", "max"))
+    times, upwards = [], now < (low + high) / 2
+    for i in range(2 * reach + PRESSES):
+        page.keyboard.press("ArrowRight" if (i // reach % 2 == 0) == upwards else "ArrowLeft")
+        times.append(page.evaluate(SETTLED, quiet)[0])
+    return times[2 * reach :]
+
+
+def drag(page):
+    """The pictures shown while the first slider crosses its track in two seconds."""
+    page.locator(".noUi-handle").first.press("Home")
+    page.evaluate(SETTLED, 350)
+    track = page.locator(".noUi-base").first.bounding_box()
+    page.locator(".noUi-handle").first.hover()
+    page.mouse.down()
+    start = time.monotonic()
+    while (share := (time.monotonic() - start) / 2) < 1:
+        page.mouse.move(track["x"] + share * track["width"], track["y"])
+        time.sleep(0.008)
+    page.mouse.up()
+    return page.evaluate(SETTLED, 1000)[1]
+
+
+def measure(chromium, info, name, results):
+    ours = name in panels.__all__
+    code = f"from course_lib import panels\npanels.{name}()"
+    peer = f"from tests.benchmarks.peer_panels import *\nwith_{name}()"
+    lab = scratch(chromium, info, code if ours else peer, size=(1400, 900))
     page = lab.page
     lab.run_all()
-    handle = page.locator(".noUi-handle").first
-    handle.focus()
-    time.sleep(2)
+    page.locator(".noUi-handle").first.wait_for()
+    time.sleep(1.5)
     page.evaluate(WATCH)
-    now, low, high = (
-        float(handle.get_attribute(f"aria-value{end}")) for end in ("now", "min", "max")
-    )
-    times, upwards = [], now < (low + high) / 2
-    for i in range(2 + presses):
-        page.keyboard.press("ArrowRight" if (i % 8 < 4) == upwards else "ArrowLeft")
-        times.append(page.evaluate(SETTLED, 350)[0])
-    lag = None
-    if drag:
-        track = page.locator(".noUi-base").first.bounding_box()
-        handle.hover()
-        page.mouse.down()
-        start = time.monotonic()
-        while (share := (time.monotonic() - start) / 2) < 1:
-            page.mouse.move(track["x"] + share * track["width"], track["y"])
-            time.sleep(0.008)
-        page.mouse.up()
-        lag = page.evaluate(SETTLED, 1500)
+    results[name] += presses(page, 0, 350 if name in PEERS else 150)
+    if name == "explorer":
+        results["iterations"] += presses(page, 3, 150, reach=1)
+        results["chains"] += presses(page, 4, 150, reach=1)[::2]  # those that add a chain
+    if name in ("explorer", FLOOR):
+        results[f"drag {name}"].append(drag(page))
     lab.close()
-    return statistics.median(times[2:]), lag
 
 
-def main():
-    with tempfile.TemporaryDirectory() as home, browser() as chromium:
-        env = {"PYTHONPATH": str(ROOT)}
-        with server(Path(home, "workbook"), home, env=env) as info:
-            ours = "from course_lib import panels\npanels.{}()"
-            explorer, (lag, frames) = measure(chromium, info, ours.format("explorer"), drag=True)
-            print(f"a two-second drag: {frames} pictures, the last {lag:.0f} ms after release")
-            for peer in PEERS:
-                code = f"from tests.benchmarks.peer_panels import *\nwith_{peer}()"
-                report(f"explorer: {peer}", explorer, measure(chromium, info, code)[0])
-            for name in panels.__all__:
-                if name != "explorer":
-                    other = measure(chromium, info, ours.format(name), presses=10)[0]
-                    print(
-                        f"{name:20} {other:5.0f} ms: {other / explorer:.2f} of the explorer's time",
-                        flush=True,
-                    )
+def sampling(chains, n_iter):
+    starts, log_pi = [-10, 0, 10, 20, -5][:chains], cl.targets.normal(5, 2).log_density
+    return lambda: Chains().run(log_pi, starts, n_iter, 1.5, 0, seed=1)
+
+
+def print_ratios(ms):
+    def row(label, time, ratio, goal):
+        print(f"{label:22} {time:6.1f} ms  {ratio:48} goal: {goal}")
+
+    ours = ms["explorer"]
+    print(f"{'explorer':22} {ours:6.1f} ms")
+    for peer, goal in PEERS.items():
+        if peer in ms:
+            row(peer, ms[peer], f"the explorer is {ms[peer] / ours:.2f}× as fast", goal)
+    row(FLOOR, ms[FLOOR], f"the explorer takes {ours / ms[FLOOR]:.2f}× as long", "at most 1.4")
+    usual, longer, more = medians(
+        sampling(4, 5000), sampling(4, 5200), sampling(5, 5000), repeats=40
+    )
+    for move, extra in (("iterations", (longer - usual) / 2), ("chains", more - usual)):
+        cost = f"{ms[move] - ours:+.1f} ms on a move of the width"
+        row(move, ms[move], cost, f"at most its extra sampling, {extra:+.1f} ms")
+    for name in panels.__all__:
+        if name != "explorer" and name in ms:
+            row(name, ms[name], f"{ms[name] / ours:.2f}× the explorer's time", "at most 1.3")
+    shown, floor = ms["drag explorer"], ms[f"drag {FLOOR}"]
+    print(
+        f"a two-second drag shows {shown:.0f} pictures, and {floor:.0f} ready-made ones: "
+        f"{shown / floor:.0%}; goal: at least 90%"
+    )
+
+
+def main(others=(*PEERS, *panels.__all__)):
+    results = defaultdict(list)
+    with (
+        tempfile.TemporaryDirectory() as home,
+        browser() as chromium,
+        server(Path(home, "workbook"), home, env={"PYTHONPATH": str(ROOT)}) as info,
+    ):
+        for name in ROUNDS * list(dict.fromkeys(["explorer", FLOOR, *others])):
+            measure(chromium, info, name, results)
+    print_ratios({name: statistics.median(times) for name, times in results.items()})

@@ -11,8 +11,14 @@ def chromium(need):
 
 
 @pytest.fixture(scope="module")
-def open_lab(chromium, tmp_path_factory):
-    """Opens a notebook in a new learner's workbook."""
+def lab_server(chromium, tmp_path_factory):
+    """JupyterLab on a new learner's workbook."""
     home = tmp_path_factory.mktemp("lab")
     with lab.server(home / "私の workbook", home) as info:
-        yield lambda path, **options: lab.Lab(chromium, info, path, **options)
+        yield info
+
+
+@pytest.fixture(scope="module")
+def open_lab(chromium, lab_server):
+    """Opens a notebook of that workbook."""
+    return lambda path, **options: lab.Lab(chromium, lab_server, path, **options)

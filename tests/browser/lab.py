@@ -8,7 +8,9 @@ import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from uuid import uuid4
 
+import nbformat
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium")
@@ -80,33 +82,90 @@ class Lab:
     def run_all(self, n_panels=None):
         self.command("notebook:run-all-cells")
         if n_panels is not None:
-            expect(self.page.locator("img.widget-image")).to_have_count(n_panels, timeout=60_000)
+            expect(self.page.locator(".mw-frame")).to_have_count(n_panels, timeout=60_000)
 
-    def panel(self, label):
-        """The panel that has a control with this label."""
-        control = self.page.get_by_text(label, exact=True)
-        return self.page.locator(".jp-OutputArea-output > .widget-vbox").filter(has=control).first
+    def theme(self, name):
+        self.command("apputils:change-theme", theme=f"JupyterLab {name}")
+        self.page.wait_for_selector(
+            f"body[data-jp-theme-name='JupyterLab {name}']", state="attached"
+        )
+        self.page.wait_for_selector("#jupyterlab-splash", state="detached")
+
+    def panel(self, name):
+        """The panel that this function made, in view."""
+        view = PanelView(self.page.locator(".mw-panel", has_text=f"panels.{name}(").first)
+        view.root.scroll_into_view_if_needed()
+        return view
+
+    def panels(self):
+        return [PanelView(root) for root in self.page.locator(".mw-panel").all()]
 
     def close(self):
         self.page.evaluate(f"{NOTEBOOK}.sessionContext.shutdown()")
         self.page.close()
 
 
-def handle(panel, label):
-    return panel.locator(".widget-slider").filter(has_text=label).first.locator(".noUi-handle")
+def scratch(chromium, info, *sources, **options):
+    """Open a new notebook that has these code cells."""
+    cells = [nbformat.v4.new_code_cell(source) for source in sources]
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python"}}
+    name = f"scratch-{uuid4().hex}.ipynb"
+    nbformat.write(
+        nbformat.v4.new_notebook(cells=cells, metadata=kernel), Path(info["root_dir"], name)
+    )
+    return Lab(chromium, info, name, **options)
 
 
-def press_and_see_change(panel, slider, key):
-    """Press a key on a slider, and wait for a new picture and new numbers."""
-    image, readout = panel.locator("img.widget-image"), panel.locator(".widget-html-content")
-    slider.scroll_into_view_if_needed()
-    source, pixels, text = image.get_attribute("src"), image.screenshot(), readout.text_content()
-    slider.press(key)
-    expect(image).not_to_have_attribute("src", source, timeout=20_000)
-    expect(readout).not_to_have_text(text, timeout=20_000)
-    image.evaluate("image => image.decode()")
-    assert image.screenshot() != pixels
-    assert "Error" not in readout.text_content()
+class PanelView:
+    """A live panel, used by hand. Each action that moves a control waits for the new frame."""
+
+    def __init__(self, root):
+        self.root = root
+        self.call, self.said = root.locator(".mw-call"), root.locator(".mw-said")
+
+    @contextmanager
+    def redrawn(self):
+        before = self.call.text_content()
+        yield
+        expect(self.call).not_to_have_text(before, timeout=30_000)
+
+    def control(self, label):
+        return self.root.locator(".mw-control", has=self.root.page.get_by_text(label, exact=True))
+
+    def box(self, label):
+        return self.control(label).locator("input")
+
+    def click(self, label):
+        """Press a button, or flip a switch."""
+        with self.redrawn():
+            self.root.get_by_text(label, exact=True).click()
+
+    def press(self, label, key):
+        with self.redrawn():
+            self.control(label).locator(".noUi-handle").press(key)
+
+    def drag(self, label, share):
+        """Take a slider's handle to this share of its track."""
+        control, mouse = self.control(label), self.root.page.mouse
+        control.locator(".noUi-handle").hover()
+        track = control.locator(".noUi-base").bounding_box()
+        with self.redrawn():
+            mouse.down()
+            mouse.move(track["x"] + share * track["width"], track["y"])
+            mouse.up()
+
+    def type(self, label, text):
+        with self.redrawn():
+            self.box(label).click(click_count=3)
+            self.root.page.keyboard.type(f"{text}\n")
+
+    def choose(self, label, option):
+        with self.redrawn():
+            self.control(label).locator("select").select_option(label=option)
+
+    def number(self, id):
+        shown = self.root.locator(f".mw-key[data-id={id}] > b").text_content()
+        return float(shown.replace("−", "-").replace(",", "").replace("%", "e-2"))
 
 
 def assert_maths_renders(page, cells=".jp-Cell"):

@@ -1,26 +1,34 @@
+import io
 import socket
 import urllib.error
 import urllib.request
+from pathlib import Path
 
+import nbformat
+import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.lab import Lab, assert_maths_renders, handle, press_and_see_change, server
-from tests.notebooks.reading import NAMES, output_text, read
+from course_lib import panels
+from tests.browser.lab import NOTEBOOK, Lab, assert_maths_renders, scratch, server
+from tests.notebooks.reading import CHAPTERS, NAMES, read
 
 CHAPTER = "notebooks/U18_practice.ipynb"
 
 
-def pictures_in(name):
-    return sum(
-        "image/png" in o.get("data", {}) for c in read(name).cells for o in c.get("outputs", [])
-    )
+def stored(name, kind):
+    outputs = (output for cell in read(name).cells for output in cell.get("outputs", []))
+    return [output.data[kind] for output in outputs if kind in output.get("data", {})]
 
 
 def assert_shows_pictures(lab, name):
-    expect(lab.page.locator(".jp-RenderedImage img")).to_have_count(
-        pictures_in(name), timeout=30_000
-    )
+    figures, stills = lab.page.locator(".jp-RenderedImage img"), lab.page.locator(".mw-still img")
+    expect(figures).to_have_count(len(stored(name, "image/png")), timeout=30_000)
+    expect(stills).to_have_count(sum("mw-still" in html for html in stored(name, "text/html")))
+    for still in stills.all():
+        assert still.get_attribute("alt")
+        assert still.evaluate("image => image.decode().then(() => image.naturalWidth)") > 800
     expect(lab.page.get_by_text("Error displaying widget")).to_have_count(0)
 
 
@@ -32,15 +40,37 @@ def test_unrun_notebooks_show_their_pictures_and_maths(open_lab, name):
     lab.close()
 
 
+def test_an_untrusted_notebook_shows_every_panel_with_no_kernel(chromium, lab_server):
+    notebook = nbformat.v4.new_notebook(metadata={"kernelspec": {"name": "", "display_name": ""}})
+    for name in CHAPTERS:
+        notebook.cells += [c for c in read(name).cells if c.source.startswith("panels.")]
+    for number, cell in enumerate(notebook.cells):
+        cell.id = f"cell-{number}"
+    nbformat.write(notebook, Path(lab_server["root_dir"], "stills.ipynb"))
+    page = chromium.new_page()
+    page.goto(f"{lab_server['url']}lab/tree/stills.ipynb?reset&token={lab_server['token']}")
+    page.get_by_role("button", name="No Kernel").click(timeout=60_000)
+    expect(page.locator(".mw-still")).to_have_count(len(notebook.cells))
+    assert not page.evaluate(f"[...{NOTEBOOK}.model.cells].some(cell => cell.trusted)")
+    for name in panels.__all__:
+        still = page.locator(".mw-still", has_text=f"panels.{name}(").first
+        still.scroll_into_view_if_needed()
+        assert np.asarray(Image.open(io.BytesIO(still.locator("img").screenshot()))).std() > 10
+    page.close()
+
+
 def test_run_move_save_and_reopen(open_lab):
     lab = open_lab(CHAPTER)
     lab.run_all(n_panels=6)
-    explorer = lab.panel("zoom to step")
-    stored = next(c for c in read(CHAPTER).cells if c.source == "panels.explorer()")
+    explorer = lab.panel("explorer")
     lab.page.wait_for_timeout(500)  # a slider that snapped to another value would have redrawn
-    expect(explorer).to_contain_text(output_text(stored).split("\n")[0])
+    expect(explorer.call).to_have_text("panels.explorer(seed=1)")
     for label, key in [("proposal sd", "ArrowRight"), ("start", "End"), ("warmup", "Home")]:
-        press_and_see_change(explorer, handle(explorer, label), key)
+        explorer.press(label, key)
+    explorer.click("New seed")
+    explorer.call.locator("span").click()
+    call = "panels.explorer(proposal_sd=1.6, start=25, warmup=0, seed=2)"
+    assert lab.page.evaluate("getSelection().toString()") == call
     lab.command("docmanager:save")
     lab.close()
     again = open_lab(CHAPTER)
@@ -48,23 +78,33 @@ def test_run_move_save_and_reopen(open_lab):
     again.close()
 
 
-def test_a_quiz_can_be_clicked(open_lab):
-    lab = open_lab("exercises/U18_exercises.ipynb")
-    expect(lab.page.get_by_text("B. To save memory.")).to_have_count(1)
-    lab.run_all(n_panels=1)
-    lab.page.get_by_label("B. To save memory.").click()
-    expect(lab.page.get_by_text("Memory is no concern")).to_be_visible()
-    lab.close()
+def test_controls_by_hand(chromium, lab_server):
+    cells = "from course_lib import panels\npanels.explorer()", "panels.monte_carlo()"
+    lab = scratch(chromium, lab_server, *cells)
+    lab.run_all(n_panels=2)
+    explorer = lab.panel("explorer")
+    explorer.choose("target", "Gamma(3)")
+    expect(explorer.box("start")).to_have_value("0.5")
+    explorer.press("start", "End")
+    explorer.press("iterations", "Home")
+    expect(explorer.box("warmup")).to_have_value("100")
+    explorer.click("Reset")
+    lab.page.wait_for_timeout(500)  # long enough for the browser to report a clipped value
+    expect(explorer.box("start")).to_have_value("−10")
+    expect(explorer.call).to_have_text("panels.explorer(seed=1)")
+    explorer.press("start", "ArrowRight")
+    explorer.press("warmup", "ArrowRight")
+    expect(explorer.call).to_have_text("panels.explorer(start=-9.5, warmup=1500, seed=1)")
 
-
-def test_the_step_viewer_plays(open_lab):
-    lab = open_lab("notebooks/11_1_theory.ipynb")
-    lab.run_all(n_panels=8)
-    viewer = lab.panel("step")
-    viewer.get_by_role("button", name="Rewind").click()
-    expect(viewer).to_contain_text("Step 1:")
-    viewer.locator(".widget-play button").first.click()
-    expect(viewer).to_contain_text("Step 3:", timeout=20_000)
+    estimate = lab.panel("monte_carlo")
+    for typed, n in [("40,000", 40_000), ("12345", 12_345)]:
+        estimate.type("draws N", typed)
+        lab.page.wait_for_timeout(300)
+        expect(estimate.call).to_have_text(f"panels.monte_carlo(n={n}, seed=1)")
+    estimate.box("draws N").fill("5")
+    lab.page.keyboard.press("Enter")
+    expect(estimate.root).to_contain_text("choose from 100 to 100,000")
+    expect(estimate.box("draws N")).to_have_value("12,345")
     lab.close()
 
 

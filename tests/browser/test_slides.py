@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import NOTEBOOK, assert_maths_renders, press_and_see_change
+from tests.browser.lab import NOTEBOOK, PanelView, assert_maths_renders
 from tests.notebooks.reading import CHAPTERS, read
 
 ACTIVE = f"{NOTEBOOK}.content.activeCellIndex"
@@ -33,9 +33,7 @@ def test_every_slide_fits_and_is_alive(open_lab, name, theme):
     ]
     lab = open_lab(name)
     page = lab.page
-    lab.command("apputils:change-theme", theme=f"JupyterLab {theme}")
-    page.wait_for_selector(f"body[data-jp-theme-name='JupyterLab {theme}']", state="attached")
-    page.wait_for_selector("#jupyterlab-splash", state="detached")
+    lab.theme(theme)
     lab.run_all(
         n_panels=sum(c.cell_type == "code" and c.source.startswith("panels.") for c in cells)
     )
@@ -52,8 +50,10 @@ def test_every_slide_fits_and_is_alive(open_lab, name, theme):
             answer.evaluate("details => details.open = true")
         assert_maths_renders(page, ON_SCREEN)
         expect(slide.get_by_text("Error displaying widget")).to_have_count(0)
-        for panel in slide.locator(".jp-OutputArea-output > .widget-vbox").all():
-            press_and_see_change(panel, panel.locator(".noUi-handle").first, "ArrowLeft")
+        for panel in map(PanelView, slide.locator(".mw-panel").all()):
+            with panel.redrawn():
+                panel.root.locator(".noUi-handle").first.press("ArrowLeft")
+            expect(panel.said).not_to_contain_text("Error")
         page.evaluate(
             "() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
         )

@@ -7,14 +7,14 @@ import pytest
 
 from course_lib import panels
 from course_lib.checks.checker import EXERCISES
-from course_lib.panels.rejection_panel import exact_acceptance
+from course_lib.panels.theory.rejection import exact_acceptance
 from tests.notebooks.reading import CHAPTERS, NAMES, output_text, read, sections
 from tests.reference import ROOT
 
 NUMBER = r"(?<![\w.§-])(?:\d+\.\d+|\d{1,3}(?:,\d{3})+|\d{2,})(?![\w-]|\.\d)"
 # Numbers that no simulation made: settings, rules of thumb, exact values and references.
 GIVEN = {
-    "11_1_theory": "11.1 11.2 11.3 11.4 11.5 11.6 0.1 1,000 10 20 20,000 95",
+    "11_1_theory": "11.1 11.2 11.3 11.4 11.5 11.6 0.1 1,000 10 20 10,000 20,000 95",
     "U18_practice": "10 11 11.1 11.6 1.01 1.1 400 4,000 5,000 20 50 90 95 100 1986",
     "U18_clinic": "0.05 200 100 50 10,000 4,000",
     "U18_exercises": "20 50 42 400 1.01 95 5,000 0.05",
@@ -40,57 +40,52 @@ def test_every_number_in_prose_is_given_or_printed_in_its_section(name):
         assert numbers(prose) <= printed | given, cells[0].source[:40]
 
 
-def after(panel, seeds=1, **values):
-    """The panel's text under these settings, for each of several seeds."""
-    panel.set(**values)
-    texts = []
-    for _ in range(seeds):
-        texts.append(panel.text)
-        panel.new_seed() if panel.seed else None
-    return texts
+def over_seeds(make, seeds, **values):
+    """A panel's key numbers under these settings, as an array over the seeds for each id."""
+    reports = [make(seed=seed, **values).report for seed in range(seeds)]
+    return {id: np.array([r.keys[id].value for r in reports]) for id in reports[0].keys}
 
 
-def number(pattern, text):
-    return float(re.search(pattern, text)[1])
+# A browser test follows each answer by hand, at the first seed. These check that it is typical.
 
 
 def test_folded_answers_of_the_theory_chapter():
-    assert after(panels.monte_carlo(), n=1000, threshold=4)[0].startswith("0 of 1,000")
-    assert number(r"needs (\d+) draws", after(panels.importance(), shift=2.3, scale=0.8)[0]) < 235
-    bands = [
-        re.search(r"Estimate (\S+) ± (\S+)", t) for t in after(panels.importance(), 100, scale=0.2)
-    ]
-    assert 0.3 < np.mean([float(b[1]) + 2 * float(b[2]) < 0.02275 for b in bands]) < 0.7
+    assert np.mean(over_seeds(panels.monte_carlo, 40, n=1000, threshold=4)["hits"] == 0) > 0.8
+    keys = over_seeds(panels.importance, 100, scale=0.2)
+    assert 0.3 < np.mean(keys["estimate"] + 2 * keys["se"] < 0.02275) < 0.7
     assert round(20_000 * exact_acceptance(1.5**20, 20)) == 6
-    for chain, cured in [("periodic", True), ("reducible", False)]:
-        text = after(panels.flows(), chain=chain, lazy=0.3, t=30)[0]
-        assert (number(r"to π ([\d.]+)", text) < 0.01) == cured
     for hastings, mean in [("correct", 3), ("dropped", 2), ("inverted", 1)]:
-        text = after(panels.crowd(), t=60, hastings=hastings)[0]
-        assert number(r"mean ([\d.]+)", text) == pytest.approx(mean, abs=4 * np.sqrt(mean / 1000))
-    text = after(panels.gibbs_zigzag(), simultaneous=True)[0]
-    assert abs(number(r"^correlation (\S+)", text)) < 0.2
+        means = over_seeds(panels.crowd, 9, t=60, hastings=hastings)["mean"]
+        assert means.mean() == pytest.approx(mean, abs=4 * np.sqrt(mean / 9000))
+    keys = over_seeds(panels.gibbs_zigzag, 9, simultaneous=True)
+    assert abs(keys["correlation"]).max() < 0.2 and abs(keys["sd_1"] - 1).max() < 0.1
 
 
 def test_folded_answers_of_the_practice_chapter():
-    for fault, alarms in [
-        ("all chains drift", 2),
-        ("one chain is wider", 1),
-        ("one chain is shifted", 3),
-        ("a mode is missed", 0),
+    for fault, strength, alarms in [
+        ("drift", 1, ["split", "folded"]),
+        ("wider", 1, ["folded"]),
+        ("shifted", 1, ["classic", "split", "folded"]),
+        ("missed_mode", 1, []),
     ]:
-        texts = after(panels.fooling_rhat(), 9, fault=fault, strength=1)
-        assert np.median([text.count("alarm") for text in texts]) == alarms
-    assert number(r"truth in (\d+)", after(panels.coverage(), proposal_sd=2.4)[0]) < 80
-    assert "no problem" in after(panels.explorer(), start=-15, warmup=100)[0]
-    assert "Separate modes" in after(panels.explorer(), target="modes at ±6", proposal_sd=1)[0]
-    assert "no problem" in after(panels.explorer(), target="modes at ±6", chains=1)[0]
-    assert "no problem" in after(panels.explorer(), target="modes at ±6", proposal_sd=12)[0]
-    for rho, winner in [(0, 1), (0.99, 2)]:
-        scores = [
-            re.findall(r"([\d.]+) \(ESS", t) for t in after(panels.three_samplers(), 9, rho=rho)
-        ]
-        assert np.median(np.array(scores, dtype=float), axis=0).argmax() == winner
+        keys = over_seeds(panels.fooling_rhat, 9, fault=fault, strength=strength)
+        assert [id for id in keys if id != "mean" and np.median(keys[id]) > 1.01] == alarms
+    keys = over_seeds(panels.fooling_rhat, 19, fault="missed_mode", strength=0.7)
+    assert np.median(keys["folded"]) > 1.01
+    assert 40 < over_seeds(panels.coverage, 5)["naive"].mean() < 60
+    assert over_seeds(panels.coverage, 5, proposal_sd=2.4)["naive"].max() < 80
+    keys = over_seeds(panels.explorer, 9, start=-15, warmup=0)
+    assert np.median(keys["sd"] - 2) > np.median(abs(keys["mean"] - 5))
+    for values, ok in [
+        ({"start": -15, "warmup": 100}, True),
+        ({"target": "two_modes", "proposal_sd": 1}, False),
+        ({"target": "two_modes", "proposal_sd": 12}, True),
+    ]:
+        verdicts = [panels.explorer(seed=seed, **values).report.ok for seed in range(9)]
+        assert verdicts.count(ok) >= 7
+    for rho, winner in [(0, "gibbs"), (0.99, "hmc")]:
+        keys = over_seeds(panels.three_samplers, 9, rho=rho)
+        assert max(keys, key=lambda id: np.median(keys[id])) == winner
 
 
 def markdown(path):

@@ -1,168 +1,313 @@
+"""What every panel shares: its controls, its call, its frame and still, and its Jupyter host."""
+
+import base64
 import gc
-import io
 import itertools
-import math
+import re
+import subprocess
+import sys
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from PIL import Image
-from scipy import integrate, stats
 
-from course_lib import panels
-from course_lib.panels import explorer_panel
-from course_lib.panels.importance_panel import draws_needed
-from course_lib.panels.rejection_panel import exact_acceptance
-from course_lib.panels.scenes import own_target
-from tests.answers import walks
+from course_lib import marks, panels, targets
+from course_lib.panels import digits
+from course_lib.panels.canvas import new_axes
+from course_lib.panels.controls import Choice, Slider
+from course_lib.panels.shell import Panel, holding, log_slider, roomy, slider
+from course_lib.panels.svg import GRID
+from course_lib.style import WRONG
 
 pytestmark = pytest.mark.filterwarnings("error")
+every_panel = pytest.mark.parametrize("name", panels.__all__)
 
 
 def ends(control):
-    if hasattr(control, "options"):
-        return list(control.options)
-    if hasattr(control, "base"):
-        return [10**control.min, 10**control.max]
-    return [control.min, control.max] if hasattr(control, "min") else [True, False]
+    if isinstance(control, Slider):
+        return [control.stops[0], control.stops[-1]]
+    return list(control.options) if isinstance(control, Choice) else [True, False]
 
 
-@pytest.mark.parametrize("name", panels.__all__)
-def test_both_ends_of_every_control(name):
+def assert_sound(panel):
+    assert panel.error is None, (panel.call, panel.text)
+    assert not re.search(r"\b(nan|inf)\b|e[+-]\d", panel.text), (panel.call, panel.text)
+    assert not re.search(r"\b(nan|inf)(\b|em)", panel.svg)
+
+
+@every_panel
+def test_every_control_changes_the_picture_and_reset_restores_it(name):
     panel = getattr(panels, name)()
-    first = panel.text, panel.image.value
-    for control in panel.controls.values():
+    first = panel.html
+    for key, control in panel.controls.items():
         pictures = set()
-        for value in ends(control):
-            control.value = value
-            assert panel.error is None, panel.text
-            pictures.add(panel.image.value)
-        assert len(pictures) == len(ends(control))
+        for control.value in (values := ends(panel.specs[key])):
+            assert_sound(panel)
+            pictures.add(panel.svg)
+        assert len(pictures) == len(values)
         panel.reset()
-        assert (panel.text, panel.image.value) == first
+        assert panel.html == first
 
 
-@pytest.mark.parametrize("name", panels.__all__)
-def test_corners(name):
-    panel = getattr(panels, name)()
-    corners = list(itertools.product(*map(ends, panel.controls.values())))
-    for i in np.random.default_rng(0).permutation(len(corners))[:40]:
-        panel.set(**dict(zip(panel.controls, corners[i])))
-        assert panel.error is None, (panel.values, panel.text)
+@every_panel
+def test_corners_and_buttons(name):
+    panel, rng = getattr(panels, name)(), np.random.default_rng(0)
+    for _ in range(12):
+        for key in panel.specs:  # one at a time, since a value may change another's range
+            values = ends(panel.specs[key])
+            panel.set(**{key: values[rng.integers(len(values))]})
+        assert_sound(panel)
     for button in panel.buttons:
-        getattr(button, "click", lambda: None)()
-        assert panel.error is None
+        panel.press(button)
+        assert_sound(panel)
 
 
-def test_explorer_controls(monkeypatch):
-    runs, metropolis = [], explorer_panel.metropolis
-    monkeypatch.setattr(
-        explorer_panel, "metropolis", lambda *a: runs.append(a[1]) or metropolis(*a)
-    )
-    panel = panels.explorer()
-    assert list(panel.controls)[:3] == ["proposal_sd", "start", "warmup"]
-    text = panel.text
-    panel.controls["warmup"].value = 0
-    assert len(runs) == 1 and panel.text != text
-    panel.controls["start"].value = 22
-    assert runs == [(-10, 0, 10, 20), (22, 0, 10, 20)]
-    panel.set(warmup=4900, n_iter=200)
-    assert panel.controls["warmup"].max == panel.controls["warmup"].value == 100
-    panel.reset()
-    assert panel.text == text
-    panel.new_seed()
-    assert panel.text != text
+@every_panel
+def test_the_call_that_is_shown_gives_the_same_state(name):
+    panel, rng = getattr(panels, name)(), np.random.default_rng(1)
+    for _ in range(3):
+        for key in rng.permutation(list(panel.specs)):
+            values = getattr(panel.specs[key], "stops", None) or ends(panel.specs[key])
+            panel.set(**{key: values[rng.integers(len(values))]})
+        if "new_seed" in panel.buttons:
+            panel.press("new_seed")
+            assert f"seed={panel.values['seed']})" in panel.call
+        assert eval(panel.call).html == panel.html
 
 
 @pytest.mark.parametrize(
-    ("log_density", "law"),
+    ("values", "says"),
     [
-        (lambda x: -abs(x), stats.laplace()),
-        (stats.beta(2, 5), stats.beta(2, 5)),
-        (lambda x: -x if x > 0 else -math.inf, stats.expon()),
-        (lambda x: -(((x - 1000) / 0.01) ** 2) / 2, stats.norm(1000, 0.01)),
-        (lambda x: 3 * x - math.exp(x), stats.loggamma(3)),
-        (lambda x: 0.0 if 2 < x < 3 else -math.inf, stats.uniform(2)),
+        ({"width": 2}, r"width is not a control here; try \['proposal_sd'"),
+        ({"proposal_sd": 0}, "proposal_sd is 0; choose from 0.03 to 100"),
+        ({"proposal_sd": float("nan")}, "proposal_sd is nan"),
+        ({"proposal_sd": "wide"}, "proposal_sd is 'wide'"),
+        ({"chains": 2.5}, "chains is 2.5; choose a whole number"),
+        ({"n_iter": 400, "warmup": 350}, "warmup is 350; choose from 0 to 300"),
+        ({"target": "beta"}, "target is 'beta'; choose one of .*'gamma'"),
+        ({"seed": -1}, "seed is -1"),
     ],
 )
-def test_own_density(log_density, law):
-    target = own_target(getattr(log_density, "logpdf", log_density))
-    assert abs(target.mean - law.mean()) < 0.02 * law.std()
-    assert target.sd == pytest.approx(law.std(), rel=0.02)
-    panel = panels.explorer(log_density)
-    for value in ends(panel.controls["start"]):
-        panel.set(start=value, n_iter=400)
-        assert panel.error is None, panel.text
+def test_a_bad_value_is_refused_and_changes_nothing(values, says):
+    with pytest.raises((TypeError, ValueError), match=says):
+        panels.explorer(**values)
+    panel = panels.explorer()
+    before = panel.call
+    with pytest.raises((TypeError, ValueError), match=says):
+        panel.set(zoom=100, **values)
+    assert panel.call == before
 
 
-def test_an_error_shows_in_place_and_the_panel_recovers():
-    def fussy(log_density, start, proposal_sd, n_iter, rng):
-        if proposal_sd > 10:
+def test_a_switch_takes_only_true_or_false():
+    with pytest.raises(TypeError, match="forget is 'no'; pass True or False"):
+        panels.inverse(forget="no")
+
+
+def test_a_choice_takes_its_label_too():
+    panel = panels.explorer()
+    panel.set(target="modes at ±6")
+    assert panel.controls["target"].value == "two_modes"
+
+
+def test_reset_returns_to_the_call_and_a_preset_starts_from_there():
+    panel = panels.rejection(d=3, seed=7).with_presets({"Low": {"ratio": 0.5}})
+    panel.set(d=9, ratio=2, seed=8)
+    panel.press("Low")
+    assert panel.values == {"ratio": 0.5, "d": 3, "seed": 7}
+    panel.reset()
+    assert panel.values == {"ratio": 1, "d": 3, "seed": 7}
+
+
+def test_a_step_shows_its_proposal_and_then_its_decision():
+    panel, seen = panels.step_viewer(), []
+    for button in ["rewind", "back", "step", "step", "play", "play", "back"]:
+        panel.press(button)
+        decided = bool(re.search(r"Step \d+: (accept|reject)", panel.text))
+        assert decided == (panel.report.keys["u"].shown != "?") == (">u</text>" in panel.svg)
+        seen.append((panel.values["t"], decided))
+    assert seen == [(1, 0), (1, 0), (1, 1), (2, 0), (2, 1), (3, 1), (3, 0)]
+
+
+def one_plot(draw, **settings):
+    [ax] = new_axes("A")
+    ax.set(**settings)
+    return Panel([ax], lambda a: draw(ax, a) or "", {"a": slider("a", 1, 0, 3)}, alt="A test.")
+
+
+def test_a_panel_written_for_the_first_release():
+    [ax] = new_axes("A")
+    ax.set(title="A wider bell is lower", xlabel="x", xlim=(-5, 5), ylim=(0, 1))
+    grid = np.linspace(-5, 5, 201)
+
+    def draw(sd):
+        heights = targets.normal(0, sd).pdf(grid)
+        marks.line(ax, grid, heights, label="density")
+        return f"peak {heights.max():.2f}"
+
+    panel = Panel([ax], draw, {"sd": slider("sd", 1, 0.5, 3, 0.1)}, alt="A normal density.")
+    assert repr(panel) == "peak 0.40"
+    panel.controls["sd"].value = 2
+    assert panel.text == "peak 0.20" and len(panel.picture.axes[0].marks) == 1
+    assert "A wider bell is lower" in panel.svg
+
+
+def test_limits_hold_still_and_hold_the_data():
+    assert (roomy(1, 0.3), roomy(1, 2.5)) == (1, 4)
+    assert holding((0, 8), 1, 7) == (0, 8) and holding((0, 8), -1, 13) == (-2, 16)
+
+
+def test_sliders_stop_at_round_numbers():
+    assert slider("", 0, -0.3, 0.3, 0.1).stops == (-0.3, -0.2, -0.1, 0, 0.1, 0.2, 0.3)
+    assert {0.05, 1, 2.4, 30, 50} < set(log_slider("", 1, 0.05, 50).stops)
+
+
+def drawn_paths(panel):
+    """Each mark's path, as shares of the plot, read back from the SVG."""
+    paths = ElementTree.fromstring(panel.svg).findall(".//{*}path")[1:]  # the first is the grid
+    return [np.array(re.findall(r"-?\d+", p.get("d")), float) / GRID for p in paths]
+
+
+def test_the_svg_puts_marks_and_labels_where_the_data_are():
+    def draw(ax, _):
+        marks.line(ax, [10, 12, 20], [-1, 3, 0])
+        marks.dots(ax, [15, np.nan], [2, 1])
+        marks.bars(ax, [11], [1], width=2)
+        marks.band(ax, [10, 20], 0, [1, 2])
+        marks.line(ax, [10, 11, 12, 13, 14], [0, 0, np.nan, 1, 1])
+        marks.text(ax, 18, 2, "here")
+
+    panel = one_plot(draw, xlim=(10, 20), ylim=(-1, 3))
+    line, dots, bars, band, broken = drawn_paths(panel)
+    assert line.reshape(-1, 2).cumsum(0).ravel() == pytest.approx([0, 1, 0.2, 0, 1, 0.75])
+    assert dots == pytest.approx([0.5, 0.25, 0])
+    assert bars == pytest.approx([0, 0.75, 0.5, 0.2, 0.75])
+    assert band.reshape(-1, 2).cumsum(0).ravel() == pytest.approx(
+        [0, 0.5, 1, 0.25, 1, 0.75, 0, 0.75]
+    )
+    assert broken == pytest.approx([0, 0.75, 0.1, 0, 0.3, 0.5, 0.1, 0])
+    texts = {t.text: t.attrib for t in ElementTree.fromstring(panel.svg).findall(".//{*}text")}
+    assert (texts["here"]["x"], texts["here"]["y"]) == ("80.00%", "25.00%")
+    assert (texts["14"]["x"], texts["−1"]["y"]) == ("40.00%", "100.00%")
+
+
+def test_a_log_axis():
+    panel = one_plot(lambda ax, _: marks.dots(ax, 100, 0), xscale="log", xlim=(10, 1e5))
+    assert drawn_paths(panel)[0][0] == 0.25
+
+
+def test_a_long_trace_keeps_its_spikes():
+    x = np.zeros((1, 20_000))
+    x[0, [777, 15_001]] = 9, -4
+    [mark] = one_plot(lambda ax, _: marks.trace(ax, x)).picture.axes[0].marks
+    assert len(mark.x) < 1000 and (mark.y.max(), mark.y.min()) == (9, -4)
+    assert mark.x[[mark.y.argmax(), mark.y.argmin()]] == pytest.approx([777, 15_001], abs=100)
+
+
+def test_tick_labels_are_distinct_and_true_at_any_scale():
+    rng = np.random.default_rng(0)
+    for _ in range(500):
+        width = 10 ** rng.uniform(-12, 12)
+        low = width * rng.normal() * 10 ** rng.uniform(-1, 8)
+        ticks = digits.ticks(low, low + width, 6)
+        assert 2 <= len(ticks) <= 7
+        assert [digits.read(label) for label in ticks.values()] == pytest.approx(
+            list(ticks), rel=0, abs=width / 1e4
+        )
+
+
+def test_an_error_shows_in_place_as_text_and_the_panel_recovers():
+    def draw(ax, a):
+        ax.set(title="<i>幅</i> & $x$", ylim=(0, a))
+        marks.line(ax, [0, 1], [0, 1], label="<script>", color=WRONG)
+        if a == 2:
             raise KeyError("<b>幅</b>")
-        return walks.plain(log_density, start, proposal_sd, n_iter, rng)
 
-    panel = panels.explorer(sampler=fussy)
-    panel.set(proposal_sd=20)
-    assert "KeyError" in str(panel.error) and "&lt;b&gt;幅" in panel.readout.value
-    panel.set(proposal_sd=2)
-    assert panel.error is None and "R-hat" in panel.readout.value
+    panel = one_plot(draw)
+    assert "<i>幅</i> & $x$" in "".join(ElementTree.fromstring(panel.svg).itertext())
+    assert "<script>" not in panel.html + panel.svg
+    panel.set(a=2)
+    assert isinstance(panel.error, KeyError) and "&lt;b&gt;幅" in panel.html
+    assert "&lt;b&gt;幅" in panel._repr_mimebundle_()["text/html"]
+    panel.set(a=0)
+    assert "An axis cannot run from 0 to 0" in panel.html
+    panel.set(a=3)
+    assert panel.error is None and panel.picture.axes[0].ylim == (0, 3)
+
+
+@every_panel
+def test_the_still_is_an_image_with_alt_text_and_the_key_numbers(name):
+    panel = getattr(panels, name)()
+    data = panel._repr_mimebundle_()
+    assert data["text/plain"] == panel.text
+    assert data["application/vnd.jupyter.widget-view+json"]["model_id"] == panel.widget.model_id
+    alt, image = re.search(r'<img alt="(.+?)".*base64,(.*?)"', data["text/html"]).groups()
+    assert len(alt) > 40 and base64.b64decode(image).decode() == panel.svg
+    assert len(ElementTree.fromstring(panel.svg).findall("{*}svg")) == len(panel.picture.axes)
+    assert all(f"<b>{key.shown}</b>" in data["text/html"] for key in panel.report.keys.values())
+
+
+def parts(panel):
+    _, bar, complaint, frame = panel.widget.children
+    inputs = {name: cell.children for name, cell in zip(panel.specs, bar.children)}
+    return inputs, complaint, frame
 
 
 @pytest.mark.parametrize(
-    ("log_density", "says"), [(lambda x: 1 / 0, "ZeroDivision"), (lambda x: 0.0, "proper density")]
+    "typed", ["40,000", "40000", " 4e4 ", "40 000", "４０，０００", "40,000.0"]
 )
-def test_a_broken_density_shows_in_place(log_density, says):
-    panel = panels.explorer(log_density)
-    assert panel.error and says in panel.readout.value
-    panel.set(target="Gamma(3)")
-    assert panel.error is None
+def test_a_typed_number_is_taken_as_it_is(typed):
+    panel = panels.monte_carlo()
+    track, box = parts(panel)[0]["n"]
+    box.value = typed
+    assert (panel.values["n"], box.value) == (40_000, "40,000")
+    box.value = "12345"  # between two stops
+    assert (panel.values["n"], panel.specs["n"].stops[track.value]) == (12_345, 12_000)
 
 
-def test_the_explorer_shows_a_learners_bug():
-    assert "acceptance 100.0%" in panels.explorer(sampler=walks.retries).text
+@pytest.mark.parametrize(
+    ("typed", "says"),
+    [("1,5", "is not a number"), ("<b>", "&lt;b&gt;"), ("", "not a number"), ("9", "from 0 to 4")],
+)
+def test_a_typed_mistake_is_named_and_undone(typed, says):
+    panel = panels.monte_carlo()
+    inputs, complaint, _ = parts(panel)
+    track, box = inputs["threshold"]
+    box.value = typed
+    assert says in complaint.value and (panel.values["threshold"], box.value) == (2, "2")
+    track.value += 1
+    assert (complaint.value, box.value) == ("", "2.1")
 
 
-def test_the_explorer_follows_a_chain_that_runs_far_away():
-    panel = panels.explorer(sampler=lambda f, start, sd, n, rng: 1e6 * np.arange(n))
-    assert panel.error is None and "do not trust" in panel.text
-
-
-def test_still_picture():
-    panel = panels.step_viewer()
-    data, about = panel._repr_mimebundle_()
-    assert data["text/plain"] == panel.text and about["image/png"]["alt"]
-    assert "application/vnd.jupyter.widget-view+json" in data
-    assert np.asarray(Image.open(io.BytesIO(data["image/png"]))).std() > 20
-
-
-def test_step_viewer_buttons():
-    panel = panels.step_viewer()
-    play, rewind, back, step, *_ = panel.buttons
-    for action, t in [(rewind.click, 1), (step.click, 2), (step.click, 3), (back.click, 2)]:
-        action()
-        assert panel.text.startswith(f"Step {t}:")
-    play.value = 40
-    assert panel.text.startswith("Step 40:")
+def test_widgets_follow_code_and_a_move_sends_one_frame():
+    panel = panels.explorer()
+    inputs, _, frame = parts(panel)
+    frames = []
+    frame.observe(frames.append, "value")
+    panel.set(target="gamma", n_iter=400)
+    assert (inputs["start"][1].value, inputs["warmup"][1].value) == ("0.5", "200")
+    inputs["target"][0].value = "normal"
+    assert [change.new for change in frames][1:] == [panel.html]
 
 
 def test_moving_a_slider_leaves_nothing_behind():
-    def census():
-        gc.collect()
-        return len(gc.get_objects())
-
-    panel = panels.explorer()
-    counts = []
-    for _ in range(3):
-        for width in np.geomspace(0.1, 50, 30):
-            panel.set(proposal_sd=width)
-        counts.append(census())
-    assert counts[2] - counts[1] < 300  # one leaked mark a move would add thousands of objects
+    panel, counts = panels.explorer(n_iter=400), []
+    track, _ = parts(panel)[0]["proposal_sd"]
+    for _, track.value in itertools.product(range(3), range(20, 50)):
+        if track.value == 49:
+            gc.collect()
+            counts.append(len(gc.get_objects()))
+    assert counts[2] - counts[1] < 100  # one leaked mark a move would add more
 
 
-def test_exact_numbers_in_the_panels():
-    assert (draws_needed(2, 1), draws_needed(0, 1), draws_needed(2, 0.7)) == (235, 4296, math.inf)
-    f, g = stats.norm(), stats.norm(1, 1.4)
-    moment = integrate.quad(lambda x: f.pdf(x) ** 2 / g.pdf(x), 2, 20)[0]
-    assert draws_needed(1, 1.4) == math.ceil(100 * (moment / f.sf(2) ** 2 - 1))
-    low = integrate.quad(lambda x: min(f.pdf(x), 0.9 * f.pdf(x / 1.5) / 1.5), -12, 12, limit=200)[0]
-    assert exact_acceptance(0.9, 1) == pytest.approx(low / 0.9)
-    assert exact_acceptance(1.5**7, 7) == pytest.approx(1.5**-7)
+def test_panels_need_only_numpy():
+    code = """
+import sys
+for name in ["scipy", "matplotlib", "pandas", "PIL", "ipywidgets", "traitlets", "IPython"]:
+    sys.modules[name] = None
+from course_lib import panels
+own = panels.explorer(lambda x: -abs(x), sampler=lambda f, x, sd, n, rng: rng.normal(size=n))
+for panel in [own, *(getattr(panels, name)() for name in panels.__all__)]:
+    assert panel.error is None and panel.text and panel.svg and panel.html, panel.text
+"""
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr

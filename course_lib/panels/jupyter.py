@@ -1,0 +1,134 @@
+"""Show a panel in Jupyter: a widget for each control and button, and one for the frame."""
+
+from collections.abc import Callable
+from html import escape
+from pathlib import Path
+
+import ipywidgets as widgets
+from traitlets import CInt
+
+from course_lib.panels import frame
+from course_lib.panels.controls import Button, Choice, Slider, Switch, Value
+from course_lib.panels.digits import read, written
+from course_lib.panels.shell import Panel
+
+STYLE = frame.STYLE + Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
+
+
+class Track(widgets.IntSlider):
+    """A slider over the positions of a control's stops. Its moves need no echo from the kernel."""
+
+    value = CInt(0).tag(sync=True, echo_update=False)
+
+
+class Host:
+    """The panel holds the state. Widgets only ask it for changes, and then show what it holds."""
+
+    def __init__(self, panel: Panel) -> None:
+        self.panel, self.showing = panel, False
+        self.inputs: dict[str, widgets.ValueWidget] = {}
+        self.boxes: dict[str, widgets.Text] = {}
+        self.shown: dict[str, tuple[Slider, Value, str]] = {}  # what each slider and box show
+        self.players: list[widgets.Play] = []
+        self.frame = widgets.HTML()
+        self.complaint = _styled(widgets.HTML(), "mw-complaint")
+
+        cells = [_styled(widgets.Box(self._control(name)), "mw-control") for name in panel.specs]
+        buttons = [self._button(id, button) for id, button in panel.buttons.items()]
+        bar = widgets.Box([*cells, _styled(widgets.Box(buttons), "mw-buttons")])
+        sheet = _styled(widgets.HTML(f"<style>{STYLE}</style>"), "mw-sheet")
+        parts = [sheet, _styled(bar, "mw-controls"), self.complaint, self.frame]
+        self.widget = _styled(widgets.VBox(parts), "mw-panel")
+        panel.watchers.append(self.show)
+        self.show()
+
+    def _control(self, name: str) -> list[widgets.Widget]:
+        spec = self.panel.specs[name]
+        beside = [len(s.label) for s in self.panel.specs.values() if not isinstance(s, Switch)]
+        style = {"description_width": f"{0.55 * max(beside, default=0):.1f}em"}  # so they line up
+        labelled = {"description": spec.label, "style": style}
+        if isinstance(spec, Slider):
+            self.inputs[name] = track = Track(readout=False, **labelled)
+            self.boxes[name] = box = widgets.Text(placeholder=spec.label, continuous_update=False)
+            self._on(track, lambda: self.panel.set(**{name: self._stops(name)[track.value]}))
+            self._on(box, lambda: self.panel.set(**{name: read(box.value)}))
+            return [track, box]
+        if isinstance(spec, Choice):
+            options = [(label, id) for id, label in spec.options.items()]
+            widget = widgets.Dropdown(options=options, **labelled)
+        else:
+            widget = widgets.Checkbox(description=spec.label, indent=False)
+        self.inputs[name] = widget
+        self._on(widget, lambda: self.panel.set(**{name: widget.value}))
+        return [widget]
+
+    def _stops(self, name: str) -> tuple[float, ...]:
+        spec = self.panel.specs[name]
+        assert isinstance(spec, Slider)
+        return spec.stops
+
+    def _button(self, id: str, button: Button) -> widgets.Widget:
+        def click(_: object) -> None:
+            for player in self.players:
+                player.playing = False
+            self._ask(lambda: self.panel.press(id))
+
+        def tick() -> None:
+            before = self.panel.values
+            if play.playing:  # a tick may still be on its way when another button stops the play
+                self.panel.press(id)
+            play.playing = self.panel.values != before
+
+        if button.every is None:
+            widget = widgets.Button(description=button.label)
+            widget.on_click(click)
+            return widget
+        play = widgets.Play(max=10**9, interval=1000 * button.every, show_repeat=False)
+        self._on(play, tick)
+        self.players.append(play)
+        return play
+
+    def _on(self, widget: widgets.Widget, request: Callable[[], None]) -> None:
+        widget.observe(lambda _: None if self.showing else self._ask(request), "value")
+
+    def _ask(self, request: Callable[[], None]) -> None:
+        try:
+            request()
+            self.complaint.value = ""
+        except (TypeError, ValueError) as error:  # something typed in a box
+            self.complaint.value = f'<div class="{frame.NO_MATHS}">{escape(str(error))}</div>'
+        self._show_values()
+
+    def show(self) -> None:
+        self.frame.value = self.panel.html
+        self._show_values()
+
+    def _show_values(self) -> None:
+        """Only what has changed is sent to the browser."""
+        self.showing = True
+        try:
+            for name, widget in self.inputs.items():
+                spec, value = self.panel.specs[name], self.panel.values[name]
+                if isinstance(spec, Slider):
+                    self._show_slider(name, spec, value)
+                else:
+                    widget.value = value
+        finally:
+            self.showing = False
+
+    def _show_slider(self, name: str, spec: Slider, value: Value) -> None:
+        if self.shown.get(name) == (spec, value, self.boxes[name].value):
+            return
+        track, box = self.inputs[name], self.boxes[name]
+        with track.hold_sync():  # or the browser would clip the value to the range, and report that
+            track.max, track.value = len(spec.stops) - 1, spec.nearest(float(value))
+        box.value = written(float(value))
+        texts = [box.value, *map(written, (*spec.stops[:2], *spec.stops[-2:]))]
+        longest = max(len(text) + text.count("−") / 2 for text in texts)  # a minus sign is wide
+        box.layout.width = f"{0.7 + 0.64 * max(6, longest):.1f}em"
+        self.shown[name] = spec, value, box.value
+
+
+def _styled(widget: widgets.DOMWidget, name: str) -> widgets.DOMWidget:
+    widget.add_class(name)
+    return widget

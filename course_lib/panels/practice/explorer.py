@@ -1,0 +1,158 @@
+"""The explorer: tune a random walk, and judge the run."""
+
+import numpy as np
+
+from course_lib import acf, geometry, marks
+from course_lib.inputs import Array, as_number
+from course_lib.inputs.laws import Density
+from course_lib.panels.canvas import Axes, new_axes
+from course_lib.panels.controls import Control, Slider, Value, Values
+from course_lib.panels.practice import verdicts
+from course_lib.panels.practice.chains import LONGEST, Chains, Sampler
+from course_lib.panels.practice.scenes import LABELS, OTHERS, Scene, course_scene, own_scene
+from course_lib.panels.report import Report
+from course_lib.panels.shell import Panel, choice, holding, roomy, slider
+from course_lib.style import EXACT
+
+LAGS, BINS, LEAST_KEPT = 50, 50, 100
+WARMUPS = (0, 5, 10, 20, 30, 50, 100, 200, 300, 500, 700, 1000, 1500, 2000, 3000, 5000, 10_000)
+ALT = "The chains' first steps and whole traces, their histogram and their autocorrelation."
+
+
+def explorer(
+    log_density: Density | None = None, *, sampler: Sampler | None = None, **values: Value
+) -> Panel:
+    """Pass your own log_density of one number, or your own sampler from exercise 18-X-1.
+
+    Keywords: proposal_sd, start, warmup, n_iter, chains, target, zoom, seed. With a density of
+    your own, start also says where to look for its mass.
+    """
+    if values.get("start", 0) is None:
+        del values["start"]
+    bench = Bench(log_density, sampler, values)
+    controls: dict[str, Control] = {
+        **bench.ranges({"target": bench.target.default, "n_iter": 5000}),
+        "n_iter": slider("iterations", 5000, 200, LONGEST, 200),
+        "chains": slider("chains", 4, 1, 1 + len(OTHERS)),
+        "target": bench.target,
+        "zoom": Slider("first steps", 50, (25, 50, 100, 250, 500), whole=True),
+    }
+    call = ["explorer"]
+    if log_density is not None:
+        call.append(_name(log_density, "log_density"))
+    if sampler is not None:
+        call.append(f"sampler={_name(sampler, 'sampler')}")
+    return Panel(
+        bench.axes,
+        bench.draw,
+        controls,
+        ALT,
+        seed=1,
+        ranges=bench.ranges,
+        call=call,
+        values=values,
+        lines=2,
+    )
+
+
+def _name(function: object, otherwise: str) -> str:
+    name = getattr(function, "__name__", "")
+    return name if name.isidentifier() else otherwise
+
+
+class Bench:
+    """One explorer's targets, chains and axes."""
+
+    def __init__(
+        self, log_density: Density | None, sampler: Sampler | None, values: Values
+    ) -> None:
+        self.chains = Chains(sampler)
+        self.scenes: dict[str, Scene] = {}
+        self.fault: Exception | None = None
+        self.target = choice("target", LABELS)
+        start = as_number("start", values.get("start", 0))
+        if log_density is not None:
+            self.target = choice("target", {"own": "your density"} | LABELS)
+            try:
+                self.scenes["own"] = own_scene(log_density, start)
+            except Exception as error:  # shown in the panel, where the other targets still work
+                self.scenes["own"], self.fault = course_scene("normal"), error
+        if "start" in values:
+            id = self.target.check("target", values.get("target", self.target.default))
+            self.scenes[id] = self.scene(id).reaching(start)
+
+        self.axes = zoom, trace, histogram, lags = new_axes("AABBB;CCCDD", heights=[16, 15])
+        zoom.set(title="The first steps", xlabel="iteration", ylabel="x")
+        trace.set(title="The whole trace", xlabel="iteration", ylabel="x")
+        histogram.set(title="Kept draws against the target", xlabel="x", ylabel="density")
+        lags.set(title="Autocorrelation", xlabel="lag", xlim=(-1, LAGS + 1))
+
+    def scene(self, id: str) -> Scene:
+        return self.scenes.get(id) or course_scene(id)
+
+    def ranges(self, values: Values) -> dict[str, Control]:
+        """The target decides the ranges of the width and the start, and n_iter the warmup's."""
+        scene, n_iter = self.scene(str(values["target"])), int(values["n_iter"])
+        stops = (*(n for n in WARMUPS if n < n_iter - LEAST_KEPT), n_iter - LEAST_KEPT)
+        warmup = Slider("warmup", min(1000, n_iter // 2), stops, whole=True)
+        return {"proposal_sd": scene.width, "start": scene.start, "warmup": warmup}
+
+    def draw(
+        self,
+        proposal_sd: float,
+        start: float,
+        warmup: int,
+        n_iter: int,
+        chains: int,
+        target: str,
+        zoom: int,
+        seed: int,
+    ) -> Report:
+        if self.fault and target == "own":
+            raise self.fault.with_traceback(None)
+        scene = self.scene(target)
+        starts = [start, *scene.others[: chains - 1]]
+        run = self.chains.run(scene.log_pi, starts, n_iter, proposal_sd, warmup, seed)
+        zoom_ax, trace_ax, histogram_ax, acf_ax = self.axes
+
+        early, (low, high) = run.samples[:, : zoom + 1], scene.window
+        reach = geometry.padded(min(low, scene.start.stops[0]), max(high, scene.start.stops[-1]))
+        zoom_ax.set(xlim=(0, min(zoom, n_iter)), ylim=holding(reach, early.min(), early.max()))
+        marks.trace(zoom_ax, early, run.warmup)
+        view = holding(
+            geometry.padded(*geometry.padded(low, high)), run.draws.min(), run.draws.max()
+        )
+        trace_ax.set(xlim=(0, run.samples.shape[1]), ylim=view)
+        marks.trace(trace_ax, run.samples, run.warmup)
+        draw_histogram(histogram_ax, run.draws, scene, view)
+        draw_autocorrelation(acf_ax, run.draws)
+        return verdicts.report(run, scene, proposal_sd, n_iter, bool(self.chains.sampler))
+
+
+def draw_histogram(ax: Axes, x: Array, scene: Scene, view: tuple[float, float]) -> None:
+    """The window is the target's, unless far more of the draws lie outside it than should."""
+    law, (low, high) = scene.law, scene.window
+    outside = np.count_nonzero((x < low) | (x > high)) / x.size
+    due = 1 - np.diff(law.cdf(scene.window))[0]
+    window = view if outside > 3 * due + 0.01 else scene.window
+    top = marks.histogram(ax, x, window, BINS)
+    edges = np.linspace(low, high, BINS + 1)
+    highest = np.diff(law.cdf(edges)).max() / (edges[1] - edges[0])  # finite, even at a pole
+    ax.set(xlim=geometry.padded(*window), ylim=(0, roomy(1.4 * highest, top)))
+    # Add points at equal steps of mass, which follow narrow peaks, and the edges of the support.
+    left, right = ax.limits()[0]
+    crossings = np.flatnonzero(np.diff(law.log_p > -np.inf))[:20]
+    edges = law.x[np.append(crossings, crossings + 1)]
+    steps = law.quantile(np.linspace(0.002, 0.998, 80))
+    grid = np.unique(
+        np.concatenate([np.linspace(left, right, 140), steps, edges]).clip(left, right)
+    )
+    marks.line(ax, grid, law.pdf(grid), color=EXACT, label="target")
+
+
+def draw_autocorrelation(ax: Axes, x: Array) -> None:
+    rho = acf(x, min(LAGS, x.shape[1] - 1))
+    ax.set(ylim=(-roomy(0.25, -rho.min()), 1.05))
+    marks.bars(ax, np.arange(len(rho)), rho, alpha=0.8)
+    if np.isnan(rho).all():
+        marks.text(ax, LAGS / 2, 0.6, "No chain moved.")

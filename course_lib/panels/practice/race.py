@@ -1,0 +1,106 @@
+"""Random walk, Gibbs and HMC on one correlated normal, each with the same budget."""
+
+import math
+from collections.abc import Callable
+from operator import add
+from typing import cast
+
+import numpy as np
+
+from course_lib import ess_bulk, gibbs, leapfrog, marks, mh_loop
+from course_lib.inputs import Array
+from course_lib.panels.canvas import new_axes
+from course_lib.panels.controls import Slider, Value
+from course_lib.panels.digits import measured
+from course_lib.panels.report import Key, Report
+from course_lib.panels.shell import Panel
+from course_lib.style import EXACT, PROPOSAL
+from course_lib.targets import BivariateNormal
+
+BUDGET = 4000  # evaluations of the density, of a conditional or of the gradient
+SHOWN = 20
+NAMES = {"walk": "Random walk", "gibbs": "Gibbs", "hmc": "HMC"}
+RHOS = (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.98, 0.99, 0.995)
+
+
+class Plane:
+    """The target, with each point as the number x₁ + ix₂, which is far quicker than an array."""
+
+    def __init__(self, rho: float, seed: int) -> None:
+        self.target, self.rng = BivariateNormal(rho), np.random.default_rng(seed)
+        self.turn, self.precision = 1j * rho, 1 / (1 - rho**2)
+
+    def log_density(self, x: complex) -> float:
+        return (x.conjugate() * self.gradient(x)).real / 2
+
+    def gradient(self, x: complex) -> complex:
+        return (self.turn * x.conjugate() - x) * self.precision
+
+    def normals(self, n: int) -> Array:
+        return self.rng.standard_normal((n, 2)) @ np.array([1, 1j])
+
+    def walk(self, n: int, width: float) -> list[complex]:
+        jumps = (width * self.normals(n)).tolist()
+        return mh_loop(self.log_density, 0j, add, jumps, self.rng.random(n))[0]
+
+    def hmc(self, n: int, step: float, leaps: int) -> list[complex]:
+        """MH that proposes the end of a path. The fall in kinetic energy is its Hastings term."""
+        fall, follow = 0.0, cast(Callable[..., tuple[complex, complex]], leapfrog)
+
+        def slide(x: complex, push: tuple[complex, float]) -> complex:
+            nonlocal fall
+            y, p = follow(self.gradient, x, *push, leaps)
+            fall = (abs(push[0]) ** 2 - abs(p) ** 2) / 2
+            return y
+
+        sizes = step * (0.5 + self.rng.random(n))  # varied by up to half, as cl.hmc varies them
+        pushes = zip(self.normals(n).tolist(), sizes.tolist())
+        return mh_loop(self.log_density, 0j, slide, pushes, self.rng.random(n), lambda x, y: fall)[
+            0
+        ]
+
+
+def three_runs(rho: float, seed: int) -> dict[str, tuple[Array, int]]:
+    """Each sampler's draws, and its evaluations per iteration. Steps suit the narrow direction."""
+    plane = Plane(rho, seed)
+    narrow, long = math.sqrt(1 - rho), math.sqrt(1 + rho)  # the sds along the two axes
+    step = 0.9 * narrow
+    leaps = round(1.6 * long / step)  # about a quarter of an orbit along the long axis
+    cost = leaps + 2  # a gradient at each point of the path, and the density at its end
+    walk = np.array([0j, *plane.walk(BUDGET - 1, 1.7 * math.sqrt(narrow * long))])
+    paths = np.array([0j, *plane.hmc(BUDGET // cost - 1, step, leaps)])
+    sweeps = gibbs(plane.target.conditionals, [[0, 0]], BUDGET // 2, 0, plane.rng)
+    return {
+        "walk": (np.column_stack([walk.real, walk.imag]), 1),
+        "gibbs": (sweeps.draws[0], 2),
+        "hmc": (np.column_stack([paths.real, paths.imag]), cost),
+    }
+
+
+def three_samplers(**values: Value) -> Panel:
+    """Three samplers on a normal target with correlation rho. Keywords: rho, seed."""
+    axes = new_axes("ABC", heights=[21])
+    for ax, name in zip(axes, NAMES.values()):
+        ax.set(title=name, xlabel="x₁", ylabel="x₂", xlim=(-4, 4), ylim=(-4, 4), square=True)
+
+    def draw(rho: float, seed: int) -> Report:
+        keys, ellipse = {}, BivariateNormal(rho).contour()
+        for ax, (id, (x, cost)) in zip(axes, three_runs(rho, seed).items()):
+            marks.dots(ax, *x.T, alpha=0.5, linewidth=2.4, label="draws")
+            marks.line(ax, *ellipse, color=EXACT, linewidth=1.2, label="95% of the target")
+            marks.line(
+                ax,
+                *x[: SHOWN + 1].T,
+                color=PROPOSAL,
+                linewidth=1.5,
+                label=f"first {SHOWN} iterations",
+            )
+            ess = ess_bulk(x[:, 0])
+            gain, beside = ess / (cost * len(x)), f"ESS {measured(ess, 1)} of {len(x):,} draws"
+            keys[id] = Key(NAMES[id], gain, f"{gain:.3f}", beside)
+        said = f"The large figure is the ESS of x₁ per evaluation. Each sampler has {BUDGET:,}."
+        return Report(keys, detail=said)
+
+    controls = {"rho": Slider("correlation ρ", 0.99, RHOS)}
+    alt = "Draws of three samplers on a diagonal ellipse; HMC takes the longest strides."
+    return Panel(axes, draw, controls, alt, seed=1, call=["three_samplers"], values=values)
