@@ -90,7 +90,8 @@ def test_no_solution_is_handed_out(handed_out):
 
 def test_the_docs_give_no_answer_away(handed_out):
     """The chapters derive some results, and the checker's source must know them all."""
-    answers = r"\b(0\.0929|0\.093|0\.992|4,?296|30\.6|0\.984|3\.167)\b|sampler_\d.*18-X-3|18-X-3.*sampler_\d"
+    answers = r"\b(0\.0929|0\.093|0\.992|4,?296|30\.6|0\.984|3\.167)\b"
+    answers += r"|sampler_\d.*18-X-3|18-X-3.*sampler_\d"
     passing_example = r">>> .*check\(.*\n(\.\.\. .*\n)*('passed'|\S+: passed)"
     pages = {name: page.decode() for name, page in handed_out.items() if name.endswith(".md")}
     assert len(pages) > 4
