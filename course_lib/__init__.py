@@ -10,6 +10,7 @@ from course_lib.diagnostics.ess import acf, ess_bulk, ess_tail, mcse_mean, mcse_
 from course_lib.diagnostics.rhat import rhat, rhat_classic, rhat_split
 from course_lib.diagnostics.summaries import hdi, map_estimate, summary
 from course_lib.export import to_arviz
+from course_lib.inputs.streams import RStream
 from course_lib.runs import Chain, Run
 from course_lib.samplers.finite import (
     detailed_balance,
@@ -29,7 +30,6 @@ from course_lib.samplers.metropolis import metropolis, mh_sample, mh_steps
 from course_lib.samplers.mh import metropolis_hastings, mh_loop
 from course_lib.samplers.monte_carlo import monte_carlo
 from course_lib.samplers.rejection import rejection_sample
-from course_lib.streams import RStream
 
 __all__ = [
     "Chain",

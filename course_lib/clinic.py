@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from course_lib.inputs import Array, as_choice
+from course_lib.inputs.streams import Seed
 from course_lib.runs import Run
 from course_lib.samplers.metropolis import metropolis
-from course_lib.streams import Seed
 from course_lib.targets import normal, two_modes
 
 STARTS = [-3, -1, 1, 3]

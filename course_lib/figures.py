@@ -77,7 +77,7 @@ def add_legend(ax: Axes) -> None:
     assert figure is not None
     if not isinstance(figure.get_layout_engine(), ConstrainedLayoutEngine):
         if len(ax.get_legend_handles_labels()[0]) > 1:
-            ax.legend(loc="upper right", fontsize="small")
+            ax.legend(loc="upper right", fontsize="x-small", ncols=3, handlelength=1)
         return
     found = [zip(*other.get_legend_handles_labels()) for other in figure.axes]
     handles = {label: handle for pairs in found for handle, label in pairs}

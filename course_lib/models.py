@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from course_lib.inputs import Array
-from course_lib.streams import RStream
+from course_lib.inputs.streams import RStream
 
 # Racine, Grieve, Flühler and Smith (1986): four groups of five animals.
 LOG_DOSE = np.array([-0.86, -0.30, -0.05, 0.73])

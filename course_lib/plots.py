@@ -71,6 +71,13 @@ def trace(
     return ax
 
 
+def _body(x: Array) -> tuple[float, float]:
+    """The draws' range, less any tail so far out that it would squeeze the rest into one bar."""
+    q1, q3 = np.quantile(x, [0.25, 0.75])
+    near = x[np.abs(x - np.median(x)) <= (20 * (q3 - q1) or np.inf)]
+    return (near.min(), near.max()) if np.ptp(near) else geometry.padded(near[0], near[0])
+
+
 def histogram(
     draws: DrawsLike,
     density: Density | Parameter | None = None,
@@ -89,7 +96,7 @@ def histogram(
     if isinstance(density, Parameter):
         density, parameter = cast(Density, parameter) or None, cast(Parameter, density)
     name, x = _pick(draws, parameter)
-    low, high = window or geometry.padded(x.min(), x.max())
+    low, high = window or _body(x)
     bins = as_count("bins", bins)
     grid: Array = np.linspace(low, high, 500)
     if whole := is_whole(x) and math.floor(high) > math.ceil(low):
@@ -97,16 +104,20 @@ def histogram(
         width = math.ceil(count / bins)
         bins, grid = math.ceil(count / width), first + np.arange(0, count, 1 + count // 500)
         low, high = first - 0.5, first - 0.5 + bins * width
-    ax = labelled(ax, title, name, "probability" if whole else "density")
+    outside = 0 if window else np.mean((x < low) | (x > high))
+    xlabel = f"{name} ({100 * outside:.2g}% of the draws lie further out)" if outside else name
+    ax = labelled(ax, title, xlabel, "probability" if whole else "density")
     edges, heights = geometry.bars(x, (low, high), bins)
     ax.stairs(heights, edges, fill=True, color=DRAWS, alpha=0.55, label="draws")
     if density is not None:
         # The window may reach outside the support, so only the draws must have a density.
         functions.density("density", density, x[0, :1].astype(grid.dtype), vectorised)
         exact = np.exp(Given("density", density, vectorised).log_at(grid))
-        ax.plot(grid, exact, "o" if len(grid) <= 60 else "-", color=EXACT, ms=4, label="exact")
-    ax.autoscale(axis="y")
-    ax.set(xlim=(low, high), ylim=(0, None))
+        area = np.nansum(np.minimum(exact[1:], exact[:-1]) * np.diff(grid))
+        label = "exact" if area < 1.1 else "density, not normalised"
+        ax.plot(grid, exact, "o" if len(grid) <= 60 else "-", color=EXACT, ms=4, label=label)
+    if window:
+        ax.set_xlim(low, high)
     ax.locator_params(axis="x", integer=whole)
     add_legend(ax)
     return ax
@@ -183,10 +194,10 @@ def areas(
         peaks = np.quantile(x, np.linspace(0, 1, 500)).clip(*ends)
         grid = np.unique(np.concatenate([np.linspace(*ends, 500), peaks, [low, high]]))
         height, inside = kernel_density(x, grid), (low <= grid) & (grid <= high)
-        ax.plot(grid, height, color=DRAWS)
+        ax.plot(grid, height, color=DRAWS)[0].sticky_edges.y.append(0)  # no margin below 0
         ax.fill_between(grid[inside], height[inside], color=DRAWS, alpha=0.3, lw=0, label=label)
         ax.vlines(median, 0, np.interp(median, grid, height), color=DRAWS, label="median")
-        ax.set(xlim=ends, ylim=(0, None))
+        ax.set_xmargin(0)
     add_legend(ax)
     return ax
 

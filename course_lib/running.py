@@ -1,15 +1,17 @@
 """Run any sampler's chains one after another, a block of steps at a time, and store them."""
 
 import reprlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.inputs import LogDensity, Point, as_array, as_names, as_size, as_warmup
+from course_lib.inputs import LogDensity, Names, Point, as_array, as_names, as_size, as_warmup
 from course_lib.inputs.functions import each_point, plain_number, progress_bar, quietly
-from course_lib.runs import Run
+from course_lib.runs import Chain, Run
+
+__all__ = ["Advance", "Block", "Chain", "Plan", "Run", "Schedule", "in_blocks", "run_chains"]
 
 Block: TypeAlias = tuple[Sequence[Any], int]  # consecutive states, and how many moves were accepted
 Advance: TypeAlias = Callable[..., Block]  # advance(x, n) takes n steps from the state x
@@ -22,9 +24,7 @@ HEIGHTS = 800  # about how many values of the log density a long run keeps, for 
 class Plan:
     """The checked starts, length and names of a run that is about to be made."""
 
-    def __init__(
-        self, starts: ArrayLike, n_iter: int, warmup: int | None, names: Iterable[str] | None
-    ) -> None:
+    def __init__(self, starts: ArrayLike, n_iter: int, warmup: int | None, names: Names) -> None:
         array = np.atleast_1d(as_array("starts", starts))
         if array.size == 0 or array.ndim > 2:
             raise ValueError(
@@ -55,8 +55,12 @@ def run_chains(
     settings: dict[str, object],
     log_pi: LogDensity | None = None,
     schedule: Schedule = in_blocks,
+    diverged: Sequence[bool] | None = None,
 ) -> Run:
-    """Advance a chain from each start in turn."""
+    """Call advance(x, n) from each start in turn, until each chain has n_iter states.
+
+    All are stored; the Run's `draws` leave the warmup out. HMC adds to `diverged` at each step.
+    """
     samples = np.empty((len(plan.starts), plan.n_iter, *plan.shape))
     accepted = np.zeros(len(plan.starts))
     n_steps = plan.n_iter - 1
@@ -73,4 +77,8 @@ def run_chains(
         with np.errstate(all="ignore"):
             for t in range(0, plan.n_iter, max(25, len(samples) * plan.n_iter // HEIGHTS)):
                 heights[t] = np.array([quietly(log_pi, x) for x in each_point(samples[:, t])])
-    return Run(samples, plan.warmup, accepted / n_steps, plan.names, settings, heights=heights)
+    flags = None
+    if diverged is not None:
+        flags = np.zeros(samples.shape[:2], dtype=bool)
+        flags[:, 1:] = np.reshape(diverged, (len(samples), n_steps))
+    return Run(samples, plan.warmup, accepted / n_steps, plan.names, settings, flags, heights)

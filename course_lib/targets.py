@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from course_lib.inputs import Array, LogDensity, as_number
-from course_lib.streams import Stream
+from course_lib.inputs.streams import Stream
 
 Real = TypeVar("Real", float, Array)
 

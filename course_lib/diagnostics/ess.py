@@ -1,5 +1,7 @@
 """Autocorrelation and what it costs (chapter U18, section 7): effective sample size, and MCSE."""
 
+from __future__ import annotations
+
 import numpy as np
 
 from course_lib.diagnostics.rhat import normal_scores, split
@@ -20,11 +22,12 @@ def effective_size(x: Array) -> float:
         return np.nan
     rho = autocorrelations(x)
     pairs = rho[:-1:2] + rho[1::2]
-    usable = pairs[: (x.shape[1] - 4) // 2] > 0  # the last few lags rest on too few draws
-    k = len(usable) if usable.all() else usable.argmin()
-    decreasing = np.minimum.accumulate(pairs[:k])
+    last = (x.shape[1] - 4) // 2  # later pairs rest on a handful of draws
+    k = min([last, *np.flatnonzero(pairs <= 0)[:1]])  # the first pair that is left out
+    decreasing = np.minimum.accumulate(pairs[:k])  # no pair may exceed the one before
     tau = -1 + 2 * decreasing.sum()
-    # Two refinements from Stan, for chains that alternate: count one more lag, and cap the ESS.
+    # Two small refinements from Stan, which matter only if the draws alternate about their mean:
+    # count the next lag once, and keep the ESS below N·log₁₀ N.
     tau += rho[2 * k] if pairs[k] >= 0 else max(rho[2 * k], 0)
     return float(x.size / max(tau, 1 / np.log10(x.size)))
 
@@ -74,7 +77,7 @@ def ess_bulk(draws: DrawsLike) -> Statistic:
     """How many independent draws would locate the centre as well. Aim above 400.
 
     Split each chain in two, replace the draws by the normal quantiles of their ranks, and take
-    ESS = N/(1 + 2(ρ₁ + ρ₂ + …)) of those. For the sum, see `cl.diagnostics.ess.effective_size??`.
+    ESS = N/(1 + 2(ρ₁ + ρ₂ + …)) of those. For the sum and the ρₖ, see `cl.diagnostics.ess??`.
     """
     return per_parameter(lambda x: effective_size(normal_scores(split(x))), draws, LEAST_DRAWS)
 

@@ -4,6 +4,8 @@ In this folder, x is one parameter's (chain, draw) array. `per_parameter` reads 
 they are held, and applies a function of x to each parameter.
 """
 
+from __future__ import annotations
+
 import numpy as np
 
 from course_lib.inputs import Array
@@ -36,17 +38,18 @@ def normal_scores(x: Array) -> Array:
 
 
 def modern_rhat(x: Array, scores: Array | None = None) -> float:
-    """Split, rank and fold. Pass the split draws' normal scores if you have them already."""
+    """The larger R-hat of the ranked half-chains, and of the same after folding.
+
+    Folding takes each draw's distance from the median, which turns a difference in spread into one
+    in mean. Pass the ranked half-chains as `scores` if you have them already.
+    """
     ranked = normal_scores(split(x)) if scores is None else scores
     folded = normal_scores(split(np.abs(x - np.median(x))))
     return float(np.fmax(variance_ratio(ranked), variance_ratio(folded)))
 
 
 def rhat(draws: DrawsLike) -> Statistic:
-    """Split, rank-normalised and folded R-hat. Aim below 1.01.
-
-    For the steps, see `cl.diagnostics.rhat??`.
-    """
+    """Split, rank-normalised and folded R-hat. Aim below 1.01. See `cl.diagnostics.rhat??`."""
     return per_parameter(modern_rhat, draws, least=4)
 
 

@@ -1,5 +1,7 @@
 """Point estimates and intervals (chapter U18, section 9), and the table that holds them."""
 
+from __future__ import annotations
+
 import math
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -67,7 +69,7 @@ def describe(x: Array) -> dict[str, float]:
     return centre | m._asdict() | {"mcse_mean": mcse(x)}
 
 
-def summary(draws: DrawsLike) -> "pd.DataFrame":
+def summary(draws: DrawsLike) -> pd.DataFrame:
     """Estimates and diagnostics, with a row for each parameter."""
     import pandas as pd
 

@@ -1,33 +1,82 @@
-"""Check and read what a caller passed in, so that the samplers and diagnostics need not."""
+"""Check and read what a caller passed in, so that the samplers and diagnostics need not.
 
-from course_lib.inputs.log_densities import as_log_density
+Each `as_…` returns its argument ready for use, or raises an error that says what is wrong. A reader
+of an algorithm can skip the lines that call `inputs`.
+"""
+
+from course_lib.inputs.conditionals import as_updates
+from course_lib.inputs.functions import density, each_point, evaluate, failure_at, progress_bar
+from course_lib.inputs.gradients import as_path_functions
+from course_lib.inputs.laws import Density, Function, as_quantile
+from course_lib.inputs.log_densities import (
+    as_continuous_target,
+    as_log_density,
+    as_log_value,
+    as_target,
+)
+from course_lib.inputs.proposals import Draw, Source, as_log_hastings, as_propose
+from course_lib.inputs.streams import Seed, as_stream, normals_and_uniforms
 from course_lib.inputs.values import (
     Array,
     LogDensity,
+    Names,
     Point,
-    Shape,
     as_array,
     as_choice,
     as_count,
     as_names,
     as_number,
+    as_outcomes,
+    as_probabilities,
     as_size,
+    as_state_law,
+    as_transition_matrix,
     as_warmup,
+    as_weights,
     as_widths,
 )
+from course_lib.inputs.weights import Envelope, Weights, as_weigher
 
 __all__ = [
     "Array",
+    "Density",
+    "Draw",
+    "Envelope",
+    "Function",
     "LogDensity",
+    "Names",
     "Point",
-    "Shape",
+    "Seed",
+    "Source",
+    "Weights",
     "as_array",
     "as_choice",
+    "as_continuous_target",
     "as_count",
     "as_log_density",
+    "as_log_hastings",
+    "as_log_value",
     "as_names",
     "as_number",
+    "as_outcomes",
+    "as_path_functions",
+    "as_probabilities",
+    "as_propose",
+    "as_quantile",
     "as_size",
+    "as_state_law",
+    "as_stream",
+    "as_target",
+    "as_transition_matrix",
+    "as_updates",
     "as_warmup",
+    "as_weigher",
+    "as_weights",
     "as_widths",
+    "density",
+    "each_point",
+    "evaluate",
+    "failure_at",
+    "normals_and_uniforms",
+    "progress_bar",
 ]

@@ -10,8 +10,8 @@ import numpy as np
 
 from course_lib.inputs.functions import as_function, plain_number
 from course_lib.inputs.laws import Function
+from course_lib.inputs.streams import Stream
 from course_lib.inputs.values import Array, Point
-from course_lib.streams import Stream
 
 Update = tuple[int | slice, Callable[[Array, Stream], Point]]  # which coordinates; their new values
 

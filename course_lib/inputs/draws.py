@@ -155,7 +155,8 @@ def _array_columns(name: str, where: str, value: Any) -> dict[str, Array]:
         raise ValueError(
             f"{where} has shape {x.shape}, which means {x.shape[0]} chains of {x.shape[1]} draws. "
             "Chains come first here, unlike in R and Stan: swap the axes, with "
-            "np.swapaxes(draws, 0, 1). If the columns are one chain's parameters, pass [draws]."
+            "np.swapaxes(draws, 0, 1). If the columns are one chain's parameters, write [array] "
+            "in the array's place."
         )
     elements = np.moveaxis(x.reshape(*x.shape[:2], -1), 2, 0)
     columns = dict(zip(element_names(name, x.shape[2:]), elements))

@@ -1,7 +1,9 @@
 """Call the reader's functions as the manual promises: on one point, a copy, in plain numbers."""
 
+import dis
 import math
 import reprlib
+import warnings
 from collections.abc import Iterator
 from numbers import Real
 
@@ -82,7 +84,21 @@ def _wants_many(function: Function, points: Array) -> bool:
         return False
 
 
+def _check_negation(name: str, function: Function, points: Array) -> None:
+    """In array code ~ means "not", but on a plain truth value it silently gives −1 or −2."""
+    code = getattr(function, "__code__", None)
+    if points.ndim == 1 and code and "UNARY_INVERT" in (i.opname for i in dis.Bytecode(code)):
+        with warnings.catch_warnings(action="ignore"):
+            pairs = [(quietly(function, x.item()), quietly(function, x)) for x in points[:CHUNK]]
+        if not all(np.isclose(plain, array, equal_nan=True) for plain, array in pairs):
+            raise TypeError(
+                f"{name} uses ~ on a truth value, which works only for arrays. Write `not` in its "
+                "place, or pass vectorised=True to get all the points at once."
+            )
+
+
 def _one_at_a_time(name: str, function: Function, points: Array) -> Iterator[float]:
+    _check_negation(name, function, points)
     with progress_bar(len(points), "point") as bar:
         for first in range(0, len(points), CHUNK):
             for i, point in enumerate(each_point(points[first : first + CHUNK]), first):

@@ -13,7 +13,8 @@ import numpy as np
 from course_lib.inputs.values import Array, as_floats
 
 # How pandas, R's posterior package and CmdStanPy label a row, once dots and underscores are gone.
-CHAIN, DRAW = ("chain",), ("iteration", "iter", "draw")
+CHAIN, DRAW = ("chain", "chain_id", "chain id", "walker"), ("iteration", "iter", "draw")
+COUNTERS = ("step", "sample", "index", "t")  # these label the draws only if they count upwards
 ARVIZ_NAMES = {
     "diverging": "divergent__",
     "energy": "energy__",
@@ -101,6 +102,8 @@ def as_table(value: Any) -> Any:
         return pd.DataFrame(value)
     if not is_from(value, "pandas") or not hasattr(value, "index"):
         return None
+    if value.ndim == 2 and _bare(value.columns.name) in CHAIN + DRAW:  # a pivoted table
+        value = value.stack()
     index = [name for name in value.index.names if _bare(name) in CHAIN + DRAW]
     if value.ndim == 1:
         return value.to_frame(value.name or "x").reset_index() if index else None
@@ -117,11 +120,14 @@ def table_columns(table: Any) -> dict[str, Array]:
         twice = table.columns[table.columns.duplicated()][0]
         raise ValueError(f"draws has two columns called {twice!r}; rename one.")
     found = {_bare(label): label for label in table.columns if _bare(label) in CHAIN + DRAW}
-    chain = found.get("chain")
-    draw = next((found[label] for label in DRAW if label in found), None)
+    chain = next((found[label] for label in CHAIN if label in found), None)
     table = table.dropna(how="all") if found else table
     table = table.assign(**{label: _numbers(table[label]) for label in table if label != chain})
-    rows = _in_order(table, chain, draw)
+    for label in (label for label in table if _bare(label) in COUNTERS):
+        steps = (table.groupby(chain) if chain else table)[label].diff().dropna()
+        if steps.nunique() == 1 and steps.iloc[0] > 0:
+            found[_bare(label)] = label
+    rows = _in_order(table, chain, next((found[k] for k in DRAW + COUNTERS if k in found), None))
     columns = {
         label: rows[label].to_numpy().reshape(rows[chain].nunique() if chain else 1, -1)
         for label in rows.columns.drop(list(found.values()))

@@ -51,6 +51,11 @@ def density_method(law: object, log: bool = False) -> Function | None:
     return method(law, "log" + name if log else name)
 
 
+def as_quantile(given: Density) -> Density:
+    """A distribution's F⁻¹, or the function that was given."""
+    return method(given, "ppf", "icdf") or given
+
+
 def takes_many(function: Function, points: Array) -> bool:
     """Whether this is a method of SciPy's that reads the first axis as a list of points."""
     law = law_of(function)

@@ -12,8 +12,9 @@ import numpy as np
 from course_lib.inputs import laws
 from course_lib.inputs.functions import as_function, one_number
 from course_lib.inputs.laws import Density, Function
+from course_lib.inputs.log_densities import check_is_log
+from course_lib.inputs.streams import RStream, Stream
 from course_lib.inputs.values import Array, Point, Shape, as_array
-from course_lib.streams import RStream, Stream
 
 Draw: TypeAlias = Callable[[int, Stream], Array]  # draw(n, rng) gives n points
 
@@ -23,10 +24,13 @@ class Source:
 
     def __init__(self, name: str, given: Density, rng: Stream) -> None:
         self.name, self.given, self.rng = name, given, rng
-        # A trial with a copy of the stream shows the points' shape, and uses up no number.
-        self.examples = self._draw(3, deepcopy(rng))
-        self.shape: Shape = self.examples.shape[1:]
-        self.size = math.prod(self.shape)
+        self.example = self.trial(3)[0]
+        self.shape: Shape = self.example.shape
+        self.size = self.example.size
+
+    def trial(self, n: int) -> Array:
+        """Points from a copy of the stream, so that no number is used up."""
+        return self._draw(n, deepcopy(self.rng))
 
     def draw(self, n: int) -> Array:
         return self._draw(n, self.rng)
@@ -64,18 +68,22 @@ def as_propose(propose: Function, shape: Shape) -> Callable[[Point, Stream], Poi
     def checked(x: Point, rng: Stream) -> Point:
         y = function(copy(x), rng)
         point = as_array("the result of propose", y)
-        if point.shape != shape:
+        if point.size != math.prod(shape):
             raise ValueError(f"propose returned {y} from {x}; return one point of the same shape.")
         if shape:
-            return point.copy()
-        return int(y) if isinstance(y, Integral) else float(y)
+            return point.flatten()
+        return int(y) if isinstance(y, Integral) else point.item()
 
     return checked
 
 
-def as_log_hastings(log_q: Function) -> Callable[[Point, Point], float]:
+def as_log_hastings(log_q: Function, start: Point) -> Callable[[Point, Point], float]:
     """log q(y, x) − log q(x, y), checked."""
-    function = as_function("log_q", log_q)
+    if not callable(function := log_q):
+        raise TypeError(
+            f"log_q is {log_q!r}; pass a function, or lambda x, y: 0 if q is symmetric."
+        )
+    check_is_log("log_q", lambda y: function(copy(start), y), start)
 
     def log_hastings(x: Point, y: Point) -> float:
         there = one_number("log_q", function(copy(x), copy(y)), (x, y))

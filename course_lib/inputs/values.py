@@ -13,6 +13,7 @@ Array: TypeAlias = NDArray[Any]
 Point: TypeAlias = float | Array  # a number, or a vector with one entry for each parameter
 LogDensity: TypeAlias = Callable[..., float]  # of one point
 Shape: TypeAlias = tuple[int, ...]  # of one point: () for a number, (d,) for a vector
+Names: TypeAlias = Iterable[str] | None
 
 T = TypeVar("T")
 
@@ -88,7 +89,7 @@ def as_widths(name: str, value: ArrayLike, shape: Shape) -> Array:
     return widths
 
 
-def as_names(names: Iterable[str] | None, shape: Shape) -> tuple[str, ...]:
+def as_names(names: Names, shape: Shape) -> tuple[str, ...]:
     """One name for each parameter of a point of this shape."""
     if names is None:
         return element_names("x", shape)
@@ -116,6 +117,14 @@ def as_probabilities(name: str, value: ArrayLike) -> Array:
             "probabilities must be non-negative and sum to 1."
         )
     return p
+
+
+def as_outcomes(values: ArrayLike | None, k: int) -> Array:
+    """What k probabilities are the probabilities of: 0, 1, 2, … unless values are given."""
+    outcomes = np.arange(k) if values is None else np.atleast_1d(values)
+    if len(outcomes) != k:
+        raise ValueError(f"values has {len(outcomes)} entries; pass {k}, one per probability.")
+    return outcomes
 
 
 def as_transition_matrix(name: str, value: ArrayLike) -> Array:

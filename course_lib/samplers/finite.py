@@ -3,15 +3,16 @@
 P[i, j] is the probability of a step from i to j.
 """
 
+from __future__ import annotations
+
 from bisect import bisect_right
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.inputs import Array, as_size
-from course_lib.inputs.values import as_state_law, as_transition_matrix, as_weights
+from course_lib import inputs
+from course_lib.inputs import Array, Seed, as_size, as_state_law, as_transition_matrix
 from course_lib.state_reduction import closed_classes, solve_balance
-from course_lib.streams import Seed, as_stream
 
 
 def stationary(P: ArrayLike) -> Array:
@@ -66,18 +67,18 @@ def simulate_chain(P: ArrayLike, start: ArrayLike, n_iter: int, rng: Seed = None
     """n_iter states, the start first. Each is an inverse transform on the last state's row of P."""
     P = as_transition_matrix("P", P)
     path = np.empty(as_size("n_iter", n_iter), dtype=int)
-    rows = np.cumsum(P, axis=1).tolist()
+    F_from = np.cumsum(P, axis=1).tolist()  # the distribution function of a step from each state
     F = np.cumsum(as_state_law("start", start, len(P))).tolist()
-    for t, u in enumerate(as_stream(rng).random(len(path)).data):
-        path[t] = state = bisect_right(F, u * F[-1])  # the first state with F > u
-        F = rows[state]
+    for t, u in enumerate(inputs.as_stream(rng).random(len(path))):
+        state = bisect_right(F, u * F[-1])  # the first state with F > u; F[-1] is 1 up to rounding
+        path[t], F = state, F_from[state]
     return path
 
 
 def mh_matrix(weights: ArrayLike, Q: ArrayLike) -> Array:
     """The exact Metropolis–Hastings matrix for the target π ∝ weights and the proposal Q."""
     Q = as_transition_matrix("Q", Q)
-    proposed = as_weights("weights", weights, len(Q))[:, None] * Q  # π(i)Q(i, j)
+    proposed = inputs.as_weights("weights", weights, len(Q))[:, None] * Q  # π(i)Q(i, j)
     alpha = np.divide(proposed.T, proposed, out=np.ones_like(Q), where=proposed > proposed.T)
     P = Q * alpha  # (11.6)
     return P + np.diag((Q - P).sum(axis=1))  # a rejected proposal stays put

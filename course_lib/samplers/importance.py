@@ -1,14 +1,12 @@
 """Importance sampling (chapter 11.1, section 2)."""
 
+from __future__ import annotations
+
 import numpy as np
 
+from course_lib import inputs
 from course_lib.estimates import Estimate, with_error_bar
-from course_lib.inputs import as_size
-from course_lib.inputs.functions import density, evaluate
-from course_lib.inputs.laws import Density, Function
-from course_lib.inputs.proposals import Draw, as_proposal
-from course_lib.inputs.supports import Given, check_weights, importance_gap
-from course_lib.streams import Seed, as_stream
+from course_lib.inputs import Density, Draw, Function, Seed
 
 
 def importance_sampling(
@@ -26,15 +24,13 @@ def importance_sampling(
 
     If self_normalised, the sum is divided by Σw instead of n, and f may lack its constant.
     """
-    proposal = as_proposal(g, draw, as_stream(rng))
-    n = as_size("n", n, each=proposal.size, least=2)
-    f_and_g = Given("f", f, vectorised), Given("g", g, vectorised)
-    gap = importance_gap(*f_and_g, proposal, h, self_normalised)
+    pair = inputs.Weights(f, g, draw, inputs.as_stream(rng), vectorised)
+    n = inputs.as_size("n", n, each=pair.proposal.size, least=2)
+    gap = pair.find_gap(h, self_normalised)
 
-    Y = proposal.draw(n)
-    f_Y, g_Y = density("f", f, Y, vectorised), density("g", g, Y, vectorised)
-    check_weights(Y, f_Y, g_Y)
-    h_Y, w = evaluate("h", h, Y, vectorised), f_Y / g_Y
+    Y = pair.proposal.draw(n)
+    f_Y, g_Y = pair.densities(Y)
+    h_Y, w = inputs.evaluate("h", h, Y, vectorised), f_Y / g_Y
     W = w / w.sum()
     if self_normalised:
         value = W @ h_Y

@@ -1,24 +1,18 @@
 """Metropolis–Hastings (chapter 11.1, section 6). Every MH sampler here runs this one loop."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
 from itertools import repeat
 from math import inf
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.inputs import Array, Point
-from course_lib.inputs.functions import failure_at
-from course_lib.inputs.laws import Density
-from course_lib.inputs.log_densities import as_log_value, as_target
-from course_lib.inputs.proposals import as_log_hastings, as_propose
-from course_lib.running import Block, Plan, run_chains
-from course_lib.runs import Run
-from course_lib.streams import Seed, Stream, as_stream
-
-State = TypeVar("State")
-Noise = TypeVar("Noise")
+from course_lib import inputs
+from course_lib.inputs import Array, Density, LogDensity, Names, Point, Seed
+from course_lib.running import Block, Plan, Run, run_chains
 
 
 class Step(NamedTuple):
@@ -32,14 +26,14 @@ class Step(NamedTuple):
 
 
 def mh_loop(
-    log_pi: Callable[[State], float],
-    x: State,
-    propose: Callable[[State, Noise], State],
-    noise: Iterable[Noise],
+    log_pi: LogDensity,
+    x: Point,
+    propose: Callable[..., Point],
+    noise: Iterable[object],
     u: Array,
-    log_hastings: Callable[[State, State], float] | None = None,
+    log_hastings: Callable[..., float] | None = None,
     steps: list[Step] | None = None,
-) -> tuple[list[State], int]:
+) -> Block:
     """From x, take one MH step for each uniform number in u: accept if u < r, the ratio in (11.6).
 
     The random numbers are drawn ahead, which is quicker: propose(x, z) makes a proposal from the
@@ -54,9 +48,9 @@ def mh_loop(
         try:
             log_pi_y = log_pi(y)
         except (ValueError, ArithmeticError) as error:
-            raise failure_at("log_density", y, error) from error
+            raise inputs.failure_at("log_density", y, error) from error
         if not (isinstance(log_pi_y, float) and log_pi_y < inf):
-            log_pi_y = as_log_value(log_pi_y, y)  # refuses NaN, None and the like
+            log_pi_y = inputs.as_log_value(log_pi_y, y)  # refuses NaN, None and the like
 
         # 2. Compare.
         log_r = log_pi_y - log_pi_x
@@ -84,19 +78,20 @@ def metropolis_hastings(
     warmup: int | None = None,
     rng: Seed = None,
     *,
-    names: Iterable[str] | None = None,
+    names: Names = None,
 ) -> Run:
     """MH with any proposal: propose(x, rng) draws y, and log_q(x, y) is its log density.
 
     The steps themselves are in mh_loop: see `cl.mh_loop??`.
     """
-    plan, rng = Plan(starts, n_iter, warmup, names), as_stream(rng)
+    plan, rng = Plan(starts, n_iter, warmup, names), inputs.as_stream(rng)
     plan.keep_whole_numbers()
-    log_pi = as_target(log_density, plan.starts)
-    propose, log_hastings = as_propose(propose, plan.shape), as_log_hastings(log_q)
+    log_pi = inputs.as_target(log_density, plan.starts)
+    propose = inputs.as_propose(propose, plan.shape)
+    log_hastings = inputs.as_log_hastings(log_q, plan.starts[0])
 
     def advance(x: Point, n: int) -> Block:
-        noise: Iterable[Stream] = repeat(rng)  # propose draws its own numbers
-        return mh_loop(log_pi, x, propose, noise, rng.random(n), log_hastings)
+        # This propose draws its own numbers, so the noise that it gets is the stream itself.
+        return mh_loop(log_pi, x, propose, repeat(rng), rng.random(n), log_hastings)
 
     return run_chains(plan, advance, {"sampler": "Metropolis–Hastings"})

@@ -1,15 +1,13 @@
 """Rejection sampling (chapter 11.1, section 4)."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from course_lib.inputs import Array, as_number, as_size
-from course_lib.inputs.functions import density, progress_bar
-from course_lib.inputs.laws import Density
-from course_lib.inputs.proposals import Draw, as_proposal
-from course_lib.inputs.supports import Given, check_envelope, check_patience, check_support
-from course_lib.streams import Seed, as_stream
+from course_lib import inputs
+from course_lib.inputs import Array, Density, Draw, Seed
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,23 +33,24 @@ def rejection_sample(
 
     A trial draws Y from g and a uniform U, and keeps Y if U < f(Y)/(M·g(Y)).
     """
-    M, rng = as_number("M", M, above=0), as_stream(rng)
-    proposal = as_proposal(g, draw, rng)
-    n = as_size("n", n, each=proposal.size)
-    check_support(Given("f", f, vectorised), Given("g", g, vectorised), proposal)
-    kept, successes = [], []  # the accepted proposals, and the trials at which they came
-    found, tried, batch = 0, 0, 1000  # trials are made in growing batches, which is quicker
-    with progress_bar(n, "draw") as bar:
-        while found < n:
-            Y, U = proposal.draw(batch), rng.random(batch)
-            f_Y, envelope = density("f", f, Y, vectorised), M * density("g", g, Y, vectorised)
-            check_envelope(M, Y, f_Y, envelope)
-            accepted = np.flatnonzero(U * envelope < f_Y)[: n - found]
+    rng = inputs.as_stream(rng)
+    pair = inputs.Envelope(f, g, M, draw, rng, vectorised)
+    n = inputs.as_size("n", n, each=pair.proposal.size)
 
+    def make_trials(batch: int) -> tuple[Array, Array]:
+        Y, U = pair.proposal.draw(batch), rng.random(batch)
+        f_Y, g_Y = pair.densities(Y)
+        return Y, np.flatnonzero(U < f_Y / (M * g_Y))
+
+    # Make the trials in growing batches, which is quicker, until there are n successes.
+    kept, successes, found, tried = [], [], 0, 0
+    with inputs.progress_bar(n, "draw") as bar:
+        while found < n:
+            Y, accepted = make_trials(min(1000 + tried, 2**15))
             kept.append(Y[accepted])
-            successes.append(tried + 1 + accepted)
-            found, tried, batch = found + len(accepted), tried + batch, min(2 * batch, 2**15)
+            successes.append(tried + 1 + accepted)  # the numbers of the successful trials
+            found, tried = found + len(accepted), tried + len(Y)
             bar.update(len(accepted))
-            check_patience(M, n, found, tried)
-    trials = np.diff(np.concatenate(successes), prepend=0)
-    return Accepted(np.concatenate(kept), trials, float(n / trials.sum()))
+            pair.check_pace(n, found, tried)
+    trials = np.diff(np.concatenate(successes)[:n], prepend=0)
+    return Accepted(np.concatenate(kept)[:n], trials, float(n / trials.sum()))

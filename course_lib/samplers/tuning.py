@@ -17,6 +17,11 @@ STAGES = np.array([0, 0.1, 0.2, 0.3, 0.5, 0.8, 1])  # their ends, as shares of t
 LEAST_WARMUP = 200
 
 
+def scaled(z: Array, scale: Array) -> Array:
+    """Jumps from standard normals. The scale is widths or, once tuned, a matrix that tilts them."""
+    return z @ scale.T if scale.ndim == 2 else z * scale
+
+
 def tuned_schedule(sd: Array, warmup: int) -> Schedule:
     if warmup < LEAST_WARMUP:
         raise ValueError(f"warmup is {warmup}; tune=True needs at least {LEAST_WARMUP}.")
