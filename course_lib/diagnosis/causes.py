@@ -26,7 +26,7 @@ WARMUP, DRIFT, FEW = "warmup too short", "drift", "too few draws"
 STUCK, SPREAD = "stuck chain", "unequal spread"
 MODES, LABELS = "separate modes", "label switching"
 FLAT, RIDGE, FUNNEL, TAILS = "not identified", "correlated parameters", "funnel", "heavy tails"
-DIVERGED = "divergences"
+DIVERGED, SEED = "divergences", "shared seed"
 
 
 class Sign(NamedTuple):
@@ -57,6 +57,11 @@ def may_be_flat(e: Evidence) -> bool:
 
 def may_be_funnel(e: Evidence) -> bool:
     return e.funnel is not None and e.funnel.ratio > 2
+
+
+def repeated(e: Evidence) -> Sign | None:
+    twins = (failure for failure in e.failures if failure.id == "copies")
+    return next((seen("repeated", {SEED: True}, **failure.facts) for failure in twins), None)
 
 
 def frozen(e: Evidence) -> Sign | None:
@@ -100,7 +105,9 @@ def diverges_in_the_neck(e: Evidence, f: shapes.Funnel) -> bool:
 
 def narrowing(e: Evidence) -> Sign | None:
     f = e.funnel
-    if f is None or not (f.ratio > 3 and f.steady and (f.hinders or diverges_in_the_neck(e, f))):
+    if f is None or not (f.ratio > 3 and f.steady):
+        return None
+    if f.hindrance < (1.3 if diverges_in_the_neck(e, f) else 2):
         return None
     if e.measures[f.neck].ess_bulk > 0.15 * e.x.size:  # it is there, but does no harm
         return None
@@ -143,8 +150,11 @@ def approach(e: Evidence) -> Sign | None:
         x = e.held.quantities[name]
         rest = x[:, -last:]
         chains = movement.far_starts(x, rest, len(e.measures))
+        low, high = rest.min(), rest.max()
+        # A chain that was there during warmup has not come from afar, but gone into a tail.
+        warmup = e.warmup_of(name)
+        chains = [c for c in chains if not ((low < warmup[c]) & (warmup[c] < high)).any()]
         if chains and bulk_ess(e.x[:, -last:]) > 10 * len(x):  # what follows has no other fault
-            low, high = rest.min(), rest.max()
             arrivals = ((low <= x[chains]) & (x[chains] <= high)).argmax(axis=1)
             c, arrival = chains[arrivals.argmax()], int(arrivals.max())
             places = {"first": x[c, 0], "low": low, "high": high}
@@ -226,8 +236,8 @@ def ridge(e: Evidence) -> Sign | None:
         RIDGE: True,
         FLAT: may_be_flat(e),
         FUNNEL: may_be_funnel(e) and e.funnel and e.funnel.steady,
+        LARGE: e.rejects and e.rate < 0.1,
     }
-    possible[LARGE] = e.rejects and e.rate < 0.1
     share = readable(e.ridge.share, least=2)
     return seen("ridge", possible, name=e.ridge.name, names=listed(e.ridge.partners), share=share)
 
@@ -239,7 +249,9 @@ def rejected(e: Evidence) -> Sign | None:
         return seen("rejected", {POOR: True}, rate=e.rate)
     # When a step that is too large is accepted, it goes a long way.
     far = e.step > 0.3 * math.sqrt(e.rate)
-    return seen("rejected", {LARGE: True, RIDGE: not far, FUNNEL: not far}, rate=e.rate)
+    tied = not far and not shapes.stands_alone(e.slowest)
+    possible = {LARGE: True, RIDGE: tied, FUNNEL: not far and may_be_funnel(e)}
+    return seen("rejected", possible, rate=e.rate)
 
 
 def slow(e: Evidence) -> Sign:
@@ -254,27 +266,31 @@ def slow(e: Evidence) -> Sign:
     well_tuned = not e.rejects or 0.15 < e.rate < 0.8 or e.sampler == "HMC"
     if well_tuned and not heavy and ess > e.x.size / (5 * cost) and ess > 4 * len(e.x):
         return seen("short", {FEW: True}, factor=max(2, math.ceil(1200 / ess)), **facts)
-    quickest = max(shapes.relative_step(x) for x in e.slowest.values())
-    lags = e.rejects and e.step < quickest / 4
+    if e.rejects and e.step < max(map(shapes.relative_step, e.slowest.values())) / 4:
+        # One parameter lags far behind the quickest.
+        lagging = {SMALL: True, RIDGE: not shapes.stands_alone(e.slowest)}
+        return seen("crawling", lagging | _lurking(e, heavy), **facts)
+    unexplored = not keeps_returning(e)
     has_steps = e.sampler in (None, "Metropolis–Hastings")
     possible = {
-        FEW: not lags,
-        SMALL: e.rejects and (lags or e.rate > 0.5) or has_steps and e.step < 0.3 and not e.rejects,
-        LARGE: e.rejects and not lags and e.rate < 0.2,
+        FEW: True,
+        SMALL: e.rate > 0.5 if e.rejects else has_steps and e.step < 0.3,
+        LARGE: e.rejects and e.rate < 0.2,
         POOR: e.sampler == "independence sampler",
-        WARMUP: e.failed("far start"),
-        FLAT: may_be_flat(e),
-        RIDGE: not shapes.stands_alone(e.slowest)
-        or len(e.slowest) > 1
-        and not (lags or keeps_returning(e)),
-        FUNNEL: may_be_funnel(e),
-        MODES: not (lags or keeps_returning(e)),
-        TAILS: heavy,
+        RIDGE: len(e.slowest) > 1 and (unexplored or not shapes.stands_alone(e.slowest)),
+        MODES: unexplored,
     }
-    return seen("crawling" if lags else "slow", possible, **facts)
+    return seen("slow", possible | _lurking(e, heavy or unexplored), **facts)
+
+
+def _lurking(e: Evidence, heavy: object) -> dict[str, object]:
+    """The causes that can slow any run down without showing their own sign clearly."""
+    far = e.failed("far start")
+    return {WARMUP: far, FLAT: may_be_flat(e), FUNNEL: may_be_funnel(e), TAILS: heavy or far}
 
 
 SIGNS: list[Callable[[Evidence], Sign | None]] = [
+    repeated,
     frozen,
     runaway,
     flat,

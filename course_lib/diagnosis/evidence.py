@@ -51,6 +51,12 @@ class Evidence:
         names = {failure.facts.get("name") for failure in self.failures if failure.id in checks}
         return [name for name in self.measures if name in names]
 
+    def warmup_of(self, name: str) -> Array:
+        """A quantity's dropped draws: none, unless we were given the run itself."""
+        if self.run is None:
+            return np.empty((len(self.held.quantities[name]), 0))
+        return self.run.with_warmup(0)[name][:, : self.run.warmup]
+
     @cached_property
     def slowest(self) -> dict[str, Array]:
         """The worst quantity, then the next worst that belong to the same chains and that move."""

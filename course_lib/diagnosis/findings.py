@@ -5,8 +5,14 @@ from typing import Self
 
 # Each cause's title and remedy.
 CAUSES = {
-    "steps too small": ("Steps too small", "Make the steps longer, or tune them."),
-    "steps too large": ("Steps too large", "Narrow the proposal, or tune it."),
+    "steps too small": (
+        "Steps too small",
+        "Make the steps longer, or tune them. Parameters of unlike scales need a width each.",
+    ),
+    "steps too large": (
+        "Steps too large",
+        "Narrow the proposal, or tune it. Parameters of unlike scales need a width each.",
+    ),
     "poor proposal": (
         "Poor proposal",
         "Choose a proposal that resembles the target, with tails at least as heavy.",
@@ -51,6 +57,7 @@ CAUSES = {
         "Use the non-centred form: sample each deviation divided by its scale.",
     ),
     "heavy tails": ("Heavy tails", "Sample a transformed parameter, such as its log or its asinh."),
+    "shared seed": ("Shared seed", "Give each chain its own seed, or let them share one stream."),
     "divergences": (
         "Divergences",
         "Lower the step size (in Stan, raise adapt_delta). If the paths cross the edge of the "
@@ -58,107 +65,118 @@ CAUSES = {
     ),
 }
 
-# What the draws can show, and the experiment to make if several causes could have led to it.
-LONGER_TUNED = (
-    "Standardise any predictors, and run again with four times the warmup and the draws, with "
-    "tune=True if it is a random walk. If that passes, the model is sound; if the chains range "
-    "ever further, a parameter is not identified; if neither, look for the shape in plots.pairs."
-)
+# What the draws can show.
 SIGNS = {
-    "frozen": (
-        "{name} never changes within a chain.",
-        "Try steps a thousand times shorter. If it then moves, the steps were too large; if not, "
-        "look for a slip in the density or the update.",
+    "repeated": (
+        "chains {first} and {second} make the very same moves, so their agreement means nothing."
     ),
+    "frozen": "{name} never changes within a chain.",
     "runaway": (
         "tuning has carried {name} to {reach} and it is still spreading, so the posterior is "
-        "improper.",
-        LONGER_TUNED,
+        "improper."
     ),
     "flat": (
         "the density does not change along a direction that involves {names}, as far as the "
-        "chains have gone.",
-        LONGER_TUNED,
+        "chains have gone."
     ),
     "long wait": (
         "chain {chain} stays on one value of {name} for {wait:,} draws, although the best chain "
-        "moves in {best:.0%} of its steps.",
-        "Restart that chain where another one ended. If it then mixes, its start was the trap; if "
-        "chains keep sticking, see where in plots.pairs.",
+        "moves in {best:.0%} of its steps."
     ),
     "approach": (
         "chain {chain} begins with {name} = {first}, and needs {arrival:,} more steps to reach "
-        "{low} to {high}, where the chains end up. A warmup {extra:,} draws longer would be safe.",
-        "Drop the first half of the kept draws, and diagnose what is left.",
+        "{low} to {high}, where the chains end up. A warmup {extra:,} draws longer would drop "
+        "that."
     ),
-    "travelling": (
-        "{name} is still travelling; the quarters of chain {chain} have means {means}.",
-        "Restart the chains where they ended, with tune=True and a much longer warmup if it is a "
-        "random walk. If they settle and mix, they had not arrived; if they still crawl, "
-        "standardise the predictors; if they travel on for ever, the posterior is improper.",
-    ),
-    "swapped": (
-        "the chains disagree on {names}, but agree once these are sorted in each draw.",
-        LONGER_TUNED,
-    ),
+    "travelling": ("{name} is still travelling; the quarters of chain {chain} have means {means}."),
+    "swapped": ("the chains disagree on {names}, but agree once these are sorted in each draw."),
     "apart": (
         "the chains mix within regions of {name}, but seldom or never cross between them; their "
-        "means are {means}.",
-        LONGER_TUNED,
+        "means are {means}."
     ),
     "hopping": (
-        "{name} has several modes, and the chains cross between them {crossings} times in all.",
-        "Run four times as long. If the checks then pass, the chains cross often enough; if not, "
-        "they need longer steps.",
+        "{name} has several modes, and the chains cross between them {crossings} times in all."
     ),
     "spreads differ": (
         "each chain mixes well and they agree on the centre of {name}, but their interquartile "
-        "ranges are {spreads}.",
-        LONGER_TUNED,
+        "ranges are {spreads}."
     ),
     "narrowing": (
         "given the other parameters, {body} has sd {sd_low} where {name} is low and {sd_high} "
-        "where it is high, so no one step length suits both.",
-        "Sample {body}'s deviation divided by its scale (the non-centred form). If that changes "
-        "little, the funnel was not the trouble.",
+        "where it is high, so no one step length suits both."
     ),
-    "diverged": (
-        "{count:,} paths broke down, so the draws avoid some part of the posterior.",
-        "Halve the step size (in Stan, set adapt_delta=0.99). If the divergences vanish, the "
-        "steps were too long; if they stay, look in plots.pairs for a funnel or a ridge.",
-    ),
+    "diverged": ("{count:,} paths broke down, so the draws avoid some part of the posterior."),
     "ridge": (
         "{name} moves slowly along a narrow ridge: {names} can account for all but {share} of its "
-        "variance.",
-        "Centre and standardise the predictors, and run again with a longer warmup. If the chains "
-        "then mix, the parameters were only correlated; if they range ever further along the "
-        "ridge, they are not identified.",
+        "variance."
     ),
     "crawling": (
         "the chains move in {rate:.0%} of their steps, but {name} moves only {step:.2g} of its sd "
-        "each time.",
-        LONGER_TUNED,
+        "each time."
     ),
-    "rejected": (
-        "the chains move in only {rate:.1%} of their steps.",
-        "Narrow the proposal until about a third is accepted, or tune it. If the ESS does not "
-        "rise, look for a ridge or a funnel in plots.pairs.",
-    ),
+    "rejected": "the chains move in only {rate:.1%} of their steps.",
     "short": (
         "the chains mix well, but the {draws:,} draws of {name} are worth about {ess:.0f} "
-        "independent ones, so the run needs to be {factor} times as long.",
-        LONGER_TUNED,
+        "independent ones, so the run needs to be {factor} times as long."
     ),
-    "slow": (
-        "the {draws:,} draws of {name} are worth about {ess:.0f} independent ones.",
-        LONGER_TUNED,
-    ),
+    "slow": ("the {draws:,} draws of {name} are worth about {ess:.0f} independent ones."),
     "low energy": (
-        "a fresh momentum changes the energy too little to carry a chain across the posterior.",
-        "Find the parameter that moves with energy__ in a pairs plot. If it is a scale, use the "
-        "non-centred form; if it has heavy tails, transform it.",
+        "a fresh momentum changes the energy too little to carry a chain across the posterior."
     ),
 }
+
+# What to do when several causes could lie behind a sign.
+EXPERIMENTS = {
+    "frozen": (
+        "Try steps a thousand times shorter. If it then moves, the steps were too large; if not, "
+        "look for a slip in the density or the update."
+    ),
+    "long wait": (
+        "Restart that chain where another one ended. If it then mixes, its start was the trap; if "
+        "chains keep sticking, see where in plots.pairs."
+    ),
+    "travelling": (
+        "Restart the chains where they ended, with tune=True and a much longer warmup if it is a "
+        "random walk. If they settle and mix, they had not arrived; if they still crawl, "
+        "standardise the predictors; if they travel on for ever, the posterior is improper."
+    ),
+    "hopping": (
+        "Run four times as long. If the checks then pass, the chains cross often enough; if not, "
+        "they need longer steps."
+    ),
+    "narrowing": (
+        "Sample {body}'s deviation divided by its scale (the non-centred form). If that changes "
+        "little, the funnel was not the trouble."
+    ),
+    "diverged": (
+        "Halve the step size (in Stan, set adapt_delta=0.99). If the divergences vanish, the "
+        "steps were too long; if they stay, look in plots.pairs for a funnel or a ridge."
+    ),
+    "ridge": (
+        "Centre and standardise the predictors, and run again with a longer warmup. If the chains "
+        "then mix, the parameters were only correlated; if they range ever further along the "
+        "ridge, they are not identified."
+    ),
+    "rejected": (
+        "Narrow the proposal until about a third is accepted, or tune it. If the ESS does not "
+        "rise, look for a ridge or a funnel in plots.pairs."
+    ),
+    "low energy": (
+        "Find the parameter that moves with energy__ in a pairs plot. If it is a scale, use the "
+        "non-centred form; if it has heavy tails, transform it."
+    ),
+}
+RUN_LONGER = (
+    "Run again with four times the warmup and the draws, with tune=True if it is a random "
+    "walk. If that passes, only the run was at fault; if the chains range ever further, the "
+    "posterior is improper or has heavy tails; if they stay apart, it has modes."
+)
+STANDARDISE = (
+    "Standardise any predictors, and run again with four times the warmup and the draws, with "
+    "tune=True if it is a random walk. If that passes, the model is sound; if the chains "
+    "range ever further, a parameter is not identified; if neither, look for the shape in "
+    "plots.pairs."
+)
 UNDECIDED = "Cause unclear", "Possible causes: {candidates}. To tell them apart: {experiment}"
 
 # Remarks that are no cause of a failure: each one's title, evidence and advice.
@@ -197,6 +215,7 @@ CHECKS = {
     "ess_tail": "tail ESS of {name} is {value:.0f}, not above {limit}",
     "never moves": "{name} never moves",
     "far start": "the first kept draws of {name} lie far outside the later ones",
+    "copies": "chains {first} and {second} are copies",
     "divergences": "{value} transitions diverged",
     "e-bfmi": "E-BFMI of chain {chain} is {value:.2f}, not above {limit}",
 }
@@ -244,12 +263,13 @@ def remark(id: str, **facts: object) -> Finding:
 
 def explanation(sign: str, candidates: Sequence[str], facts: dict[str, object]) -> Finding:
     """The cause and its remedy, if only one is left; otherwise the experiment to make."""
-    evidence, experiment = SIGNS[sign]
-    facts = facts | {"sign": sign}
+    evidence, facts = SIGNS[sign], facts | {"sign": sign}
     if len(candidates) == 1:
         title, remedy = CAUSES[candidates[0]]
         return Finding.of(candidates[0], title, evidence, remedy, facts)
     title, template = UNDECIDED
+    general = STANDARDISE if "correlated parameters" in candidates else RUN_LONGER
+    experiment = EXPERIMENTS.get(sign, general)
     titles = ", ".join(CAUSES[cause][0].lower() for cause in candidates)
     advice = template.format(candidates=titles, experiment=experiment.format(**facts))
     return Finding.of("undecided", title, evidence, advice, facts)

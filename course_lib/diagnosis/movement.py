@@ -83,8 +83,19 @@ def ess_alone(x: Array) -> Array:
 
 
 def settled_apart(x: Array, alone: Array) -> bool:
-    """Whether the chains' means differ by far more than their standard errors."""
-    return bool(x.mean(axis=1).var(ddof=1) > 20 * np.mean(x.var(axis=1) / alone))
+    """Whether the chains' means differ far beyond their errors, and by much of their spread."""
+    means, variances = x.mean(axis=1), x.var(axis=1)
+    surely = means.var(ddof=1) > 20 * np.mean(variances / alone)
+    return bool(surely and np.ptp(means) > 0.7 * np.sqrt(variances.max()))
+
+
+def copies(x: Array) -> tuple[int, int] | None:
+    """Two chains that end up making the very same moves, as they can if they share a seed."""
+    seen: dict[bytes, int] = {}
+    for c, chain in enumerate(late(x)):
+        if seen.setdefault(chain.tobytes(), c) != c and np.count_nonzero(np.diff(chain)) > 20:
+            return seen[chain.tobytes()], c
+    return None
 
 
 def mixes_on_each_hill(x: Array, hill: Array) -> bool:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from course_lib.density import is_discrete
 from course_lib.diagnosis.movement import bulk_ess, late
 from course_lib.diagnostics.ess import LEAST_DRAWS
 from course_lib.diagnostics.rhat import normal_scores, split, variance_ratio
@@ -62,7 +63,7 @@ class Funnel(NamedTuple):
     sd_high: float
     ratio: float  # the larger over the smaller
     steady: bool  # whether it shows within the chains, and not only between them
-    hinders: bool  # whether the chains move worse at one end; non-centred ones do not
+    hindrance: float  # how much worse the chains move at one end; about 1 if non-centred
 
 
 def funnel(named: dict[str, Array]) -> Funnel | None:
@@ -77,6 +78,7 @@ def funnel(named: dict[str, Array]) -> Funnel | None:
     sizes = _standardised(list(np.moveaxis(np.log(np.abs(left) + 1e-6), 2, 0)))
     links = np.abs(np.tensordot(Z, sizes, ((0, 1), (0, 1)))) * (left.std(axis=(0, 1)) > 1e-4)
     links *= np.abs(np.tensordot(Z, Z, ((0, 1), (0, 1)))) < 0.9 * Z[..., 0].size  # not its function
+    links *= [not is_discrete(x) for x in named.values()]  # a count's spread follows its mean
     found = []
     for neck, body in zip(*np.unravel_index(np.argsort(-links, axis=None)[:4], links.shape)):
         z, residual = Z[..., neck], left[..., body]
@@ -85,12 +87,16 @@ def funnel(named: dict[str, Array]) -> Funnel | None:
             continue
         alone = np.array([_sds(*chain) for chain in zip(z[:8], residual)])
         steady = np.mean(alone[:, int(high > low)] > 1.7 * alone[:, int(high < low)]) >= 0.5
-        hinders = _hindrance(whole[..., neck], whole[..., body]) > 2
+        hindrance = _hindrance(whole[..., neck], whole[..., body])
         unit, ratio = named[names[body]].std(), max(low / high, high / low)
         found.append(
-            Funnel(names[neck], names[body], unit * low, unit * high, ratio, bool(steady), hinders)
+            Funnel(
+                names[neck], names[body], unit * low, unit * high, ratio, bool(steady), hindrance
+            )
         )
-    return max(found, key=lambda f: (f.steady and f.hinders, f.ratio), default=None)
+    return max(
+        found, key=lambda f: (f.steady and f.ratio > 3, min(f.hindrance, 2), f.ratio), default=None
+    )
 
 
 def _both_ends(z: Array, values: Array) -> tuple[Array, Array]:

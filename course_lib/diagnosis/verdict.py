@@ -10,7 +10,7 @@ from course_lib.diagnosis import findings
 from course_lib.diagnosis.causes import explain
 from course_lib.diagnosis.evidence import Evidence
 from course_lib.diagnosis.findings import Failure, Finding, remark
-from course_lib.diagnosis.movement import far_starts, late
+from course_lib.diagnosis.movement import copies, far_starts, late
 from course_lib.diagnostics.ess import LEAST_DRAWS
 from course_lib.diagnostics.summaries import Measures, measure
 from course_lib.inputs import Array
@@ -74,7 +74,10 @@ def diagnose(draws: DrawsLike) -> Diagnosis:
     failed = {
         name: [*_failures(name, judged[name], m, len(judged))] for name, m in measures.items()
     }
-    failures = [*_sampler_failures(held), *(f for name in judged for f in failed[name])]
+    failures = [
+        *_sampler_failures(held, next(iter(judged.values()))),
+        *(f for name in judged for f in failed[name]),
+    ]
     # The quantities that failed come first, and among them the slowest.
     order = sorted(judged, key=lambda n: (not failed[n], np.nan_to_num(measures[n].ess_bulk)))
     evidence = Evidence(held, run, {name: measures[name] for name in order}, failures)
@@ -108,7 +111,9 @@ def _failures(name: str, x: Array, m: Measures, n_quantities: int) -> Iterator[F
         yield Failure.of("far start", name=name)
 
 
-def _sampler_failures(held: Draws) -> Iterator[Failure]:
+def _sampler_failures(held: Draws, x: Array) -> Iterator[Failure]:
+    if twins := copies(x):
+        yield Failure.of("copies", first=twins[0] + 1, second=twins[1] + 1)
     if held.divergences:
         yield Failure.of("divergences", value=held.divergences)
     for c, energy in enumerate(held.sampler.get("energy__", []), start=1):

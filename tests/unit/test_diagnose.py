@@ -60,7 +60,10 @@ def test_what_draws_cannot_tell_apart_is_left_open():
             clinic.walk(lambda x: 0 if 0 < x < 1 else -math.inf, [0.3, 0.7], proposal_sd=0.003),
             ["not identified"],
         ),
-        (clinic.walk(lambda x: -math.log1p(x * x)), ["separate modes", "unequal spread", "drift"]),
+        (
+            clinic.walk(lambda x: -math.log1p(x * x)),
+            ["separate modes", "unequal spread", "drift", "warmup too short"],
+        ),
     ],
 )
 def test_no_false_cause(run, never):
@@ -90,6 +93,11 @@ def test_what_ought_to_move_and_does_not_fails():
     for draws in (lazy, {"a": NOISE, "b": by_chain}, {"a": np.ones((4, 99))}):
         assert [failure.id for failure in cl.diagnose(draws).failures] == ["never moves"]
     assert cl.diagnose(lazy).cause == "stuck chain"
+
+
+def test_chains_that_share_a_seed_fail():
+    runs = [cl.gibbs(cl.targets.BivariateNormal(0.5).conditionals, [[k, k]], rng=1) for k in (0, 9)]
+    assert cl.diagnose(runs).cause == "shared seed"
 
 
 def test_a_sticky_discrete_quantity_still_fails():

@@ -138,6 +138,18 @@ def bell(x):
     return math.exp(-x * x / 2)
 
 
+def half_line(x):
+    return -x if x > 0 else -math.inf
+
+
+def exponential(n, rng):
+    return rng.exponential(size=n)
+
+
+def normal(n, rng):
+    return rng.normal(size=n)
+
+
 def unit_square(n, rng):
     return rng.random((n, 2))
 
@@ -165,6 +177,21 @@ def unit_square(n, rng):
         (lambda: cl.independence_sampler(lambda x: -abs(x), stats.gamma(2), [1]), "never proposes"),
         (lambda: cl.independence_sampler(stats.poisson(4), stats.expon(), [1]), "discrete"),
         (lambda: cl.importance_sampling(abs, stats.expon(), stats.poisson(4), 9), "discrete"),
+        (lambda: cl.independence_sampler(stats.norm(), half_line, [1], draw=exponential), "never"),
+        (
+            lambda: cl.independence_sampler(lambda x: -x * x, half_line, [1], draw=exponential),
+            "never",
+        ),
+        (
+            lambda: cl.importance_sampling(abs, bell, stats.expon(0, 2), 9, draw=exponential),
+            "rate used",
+        ),
+        (lambda: cl.independence_sampler(stats.norm(), bell, [1], draw=normal), "log_g .* the log"),
+        (
+            lambda: cl.metropolis_hastings(stats.norm(), [1], np.add, lambda x, y: bell(y - x)),
+            "log_q .* the log",
+        ),
+        (lambda: cl.monte_carlo(lambda x: ~(x > 1), stats.norm(), 9), "~ .*vectorised=True"),
         (lambda: cl.metropolis(stats.multivariate_normal([1, 5]), [0, 0]), "2 coordinates"),
         (lambda: cl.metropolis(stats.multivariate_t([1, 5]).logpdf, [[0]]), "2 coordinates"),
         (lambda: cl.importance_sampling(abs, stats.multivariate_t([1, 5]), stats.t(3), 9), "2 co"),
@@ -212,6 +239,9 @@ def test_mistakes_get_clear_errors(call, says):
         (lambda x: x > 4, stats.norm(), stats.expon(4, 0.25), stats.norm.sf(4)),  # g covers h·f
         (abs, stats.norm(), stats.uniform(-8, 16), math.sqrt(2 / math.pi)),
         (abs, lambda x: x * x * np.exp(-x) / 2, stats.expon(0, 3), 3),
+        (lambda x: math.exp(-x), lambda x: 1, stats.uniform(), 1 - 1 / math.e),
+        (abs, lambda x: 2 * np.sin(x) ** 2 / np.pi, stats.uniform(0, np.pi), np.pi / 2),
+        (lambda x: ~np.isnan(x) * x, stats.expon(), stats.expon(0, 2), 1),
         (abs, lambda x: 6 * x * (1 - x), stats.uniform(), 0.5),
         (abs, lambda x: math.sin(x) / 2, stats.uniform(0, math.pi), math.pi / 2),
         (abs, lambda k: special.comb(9, k) / 2**9, stats.randint(0, 10), 4.5),
@@ -223,10 +253,29 @@ def test_a_proposal_that_covers_enough_is_accepted(h, f, g, truth):
 
 
 @pytest.mark.parametrize(
+    "law",
+    [
+        stats.cauchy(),
+        stats.gamma(0.2),
+        stats.lognorm(3),
+        stats.beta(0.5, 0.5),
+        stats.dgamma(30),
+        stats.norm(1e6, 1e-3),
+    ],
+)
+def test_a_right_hand_written_proposal_is_accepted(law):
+    def draw(n, rng):
+        return law.rvs(n, random_state=rng)
+
+    for seed in range(10):
+        assert cl.rejection_sample(law, law.pdf, 1, 5, seed, draw=draw).accept_rate == 1
+
+
+@pytest.mark.parametrize(
     ("log_density", "gradient", "start", "step"),
     [
         (lambda x: -abs(x), lambda x: -1 if x >= 0 else 1, 0, 0.1),
-        (lambda x: 1e9 - x * x / 2, lambda x: -x, 1, 0.1),
+        (lambda x: 1e13 - x * x / 2, lambda x: -x, 1, 0.1),
         (lambda x: -((x - 1e6) ** 2) * 1e6, lambda x: -2e6 * (x - 1e6), 1e6, 1e-4),
         (lambda x: -(x**4), lambda x: -4 * x**3, 0, 30),
         (lambda x: math.log(x) - x if x > 0 else -math.inf, lambda x: 1 / x - 1, 1e-6, 0.5),

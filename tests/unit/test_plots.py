@@ -126,6 +126,23 @@ def test_a_learners_own_legend_survives():
     assert figure.legends[0] is own and len(figure.legends) == 2
 
 
+@pytest.mark.parametrize("plot", [plots.areas, plots.histogram])
+def test_a_second_plot_on_the_same_axes_keeps_both_in_view(plot):
+    x = np.random.default_rng(1).normal(size=4000)
+    ax = plot(0.3 * x + 8, ax=plot(x))
+    assert ax.get_xlim()[0] < -2 and ax.get_xlim()[1] > 8.5
+    assert ax.get_ylim()[0] == 0 and ax.get_ylim()[1] > 1.2
+
+
+def test_histogram_of_heavy_tails_shows_the_body_and_says_what_it_left_out():
+    x = stats.cauchy().rvs(20_000, random_state=1)
+    ax = plots.histogram(x)
+    heights, edges, _ = ax.patches[0].get_data()
+    assert_allclose(heights, np.diff(stats.cauchy.cdf(edges)) / np.diff(edges), atol=0.01)
+    left_out = np.mean((x < edges[0]) | (x > edges[-1]))
+    assert heights.max() > 0.2 and f"{left_out:.1%} of the draws" in ax.get_xlabel()
+
+
 def test_unknown_parameter():
     with pytest.raises(ValueError, match="parameter is 'c'"):
         plots.trace(RUN, "c")

@@ -41,6 +41,7 @@ def ways_to_hold(x, rng):
         **{".draw": flat.index}
     )
     yield flat.rename(columns={"chain": "chain__", "draw": "iter__"}).assign(draw__=flat.index)
+    yield flat.rename(columns={"chain": "chain_id", "draw": "step"})
     yield flat.astype({"chain": "category", "mu": "Float64"})
     yield via_csv(flat)
     yield via_csv(flat.reindex(range(m * n + 2)), index=False)
@@ -63,7 +64,15 @@ def test_one_parameter_with_a_row_or_a_column_for_each_chain():
     x = np.random.default_rng(1).normal(size=(4, 50)).cumsum(axis=1)
     array = xr.DataArray(x.T, dims=["draw", "chain"])
     wide = pd.DataFrame(x.T, columns=[f"chain {c}" for c in "1234"])
-    for held in (pd.DataFrame(x), wide, array, array.to_series(), xr.DataArray(x)):
+    for held in (
+        pd.DataFrame(x),
+        wide,
+        array,
+        array.to_series(),
+        array.to_pandas(),
+        array.T.to_pandas(),
+        xr.DataArray(x),
+    ):
         assert cl.rhat(held) == cl.rhat(x)
 
 
