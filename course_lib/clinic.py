@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from course_lib.inputs import Array, as_choice
+from course_lib.inputs import Array, LogDensity, as_choice
 from course_lib.inputs.streams import Seed
 from course_lib.runs import Run
 from course_lib.samplers.metropolis import metropolis
@@ -32,7 +33,7 @@ class Case:
 
 
 def walk(
-    log_density: Any = STANDARD, starts: Any = STARTS, **changes: Any
+    log_density: LogDensity = STANDARD, starts: ArrayLike = STARTS, **changes: Any
 ) -> Callable[[Seed], Run]:
     """A run to be made later: the healthy one, except for these changes."""
     settings: dict[str, Any] = {"n_iter": 5000, "proposal_sd": 2.4, "warmup": 1000} | changes

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from course_lib.inputs import Array, as_number
 from course_lib.samplers.finite import mh_matrix
 from course_lib.targets import normal
 
 
-def walk_acceptance(s: Any) -> Any:
+def walk_acceptance(s: ArrayLike) -> Array:
     """The long-run acceptance rate."""
     return 2 / np.pi * np.arctan(2 / np.asarray(s))
 

@@ -1,13 +1,14 @@
 """The chapters' two real posteriors, and their exact answers by integration on a grid."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from course_lib.inputs import Array
 from course_lib.inputs.streams import RStream
+
+Theta = Array | tuple[Array, Array]  # one point, or two axes of a grid
 
 # Racine, Grieve, Flühler and Smith (1986): four groups of five animals.
 LOG_DOSE = np.array([-0.86, -0.30, -0.05, 0.73])
@@ -30,7 +31,7 @@ def on_grid(log_density: Callable[[Array, Array], Array], **axes: Array) -> pd.D
     )
 
 
-def _marginal(x: Array, p: Array) -> dict[str, Any]:
+def _marginal(x: Array, p: Array) -> dict[str, float]:
     mean = p @ x
     by_height = np.argsort(-p)
     densest = x[by_height[: np.searchsorted(np.cumsum(p[by_height]), 0.95) + 1]]
@@ -44,7 +45,7 @@ def _marginal(x: Array, p: Array) -> dict[str, Any]:
     }
 
 
-def normal_posterior() -> tuple[Callable[[Any], Any], Callable[[Array], Array]]:
+def normal_posterior() -> tuple[Callable[[Theta], Array], Callable[[Array], Array]]:
     """The log posterior of (μ, η = log σ), and its gradient.
 
     The model is y ~ normal(μ, σ), μ ~ normal(0, 100), σ ~ Cauchy(0, 5) with σ > 0.
@@ -52,7 +53,7 @@ def normal_posterior() -> tuple[Callable[[Any], Any], Callable[[Array], Array]]:
     y = normal_data()
     n, y_bar, spread = len(y), y.mean(), y.var()
 
-    def log_posterior(theta: Any) -> Any:
+    def log_posterior(theta: Theta) -> Array:
         mu, eta = theta
         variance = np.exp(2 * eta)
         log_likelihood = -n * (eta + (spread + (y_bar - mu) ** 2) / (2 * variance))
@@ -77,7 +78,7 @@ def normal_exact() -> pd.DataFrame:
 def bioassay_exact() -> pd.DataFrame:
     """The posterior of the logistic model, logit p = α + β · log dose, under a flat prior."""
 
-    def log_density(alpha: Any, beta: Any) -> Array:
+    def log_density(alpha: Array, beta: Array) -> Array:
         logits = (alpha + beta * x for x in LOG_DOSE)
         return np.sum([y * z - ANIMALS * np.logaddexp(0, z) for y, z in zip(DEATHS, logits)], 0)
 

@@ -114,6 +114,8 @@ def histogram(
         functions.density("density", density, x[0, :1].astype(grid.dtype), vectorised)
         exact = np.exp(Given("density", density, vectorised).log_at(grid))
         area = np.nansum(np.minimum(exact[1:], exact[:-1]) * np.diff(grid))
+        # A pole would flatten everything else, so the curve stops a little above the rest.
+        exact[exact > 1.5 * max(heights.max(), np.quantile(np.nan_to_num(exact), 0.99))] = np.nan
         label = "exact" if area < 1.1 else "density, not normalised"
         ax.plot(grid, exact, "o" if len(grid) <= 60 else "-", color=EXACT, ms=4, label=label)
     if window:

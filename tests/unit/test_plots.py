@@ -143,6 +143,11 @@ def test_histogram_of_heavy_tails_shows_the_body_and_says_what_it_left_out():
     assert heights.max() > 0.2 and f"{left_out:.1%} of the draws" in ax.get_xlabel()
 
 
+def test_a_pole_does_not_flatten_the_histogram():
+    ax = plots.histogram(stats.beta(0.5, 0.5).rvs(4000, random_state=1), stats.beta(0.5, 0.5))
+    assert ax.get_ylim()[1] < 2 * ax.patches[0].get_data().values.max()
+
+
 def test_unknown_parameter():
     with pytest.raises(ValueError, match="parameter is 'c'"):
         plots.trace(RUN, "c")
