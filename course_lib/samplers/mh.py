@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from itertools import repeat
 from math import inf
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +13,8 @@ from numpy.typing import ArrayLike
 from course_lib import inputs
 from course_lib.inputs import Array, Density, LogDensity, Names, Point, Seed
 from course_lib.running import Block, Plan, Run, run_chains
+
+State = TypeVar("State")
 
 
 class Step(NamedTuple):
@@ -27,13 +29,13 @@ class Step(NamedTuple):
 
 def mh_loop(
     log_pi: LogDensity,
-    x: Point,
-    propose: Callable[..., Point],
+    x: State,
+    propose: Callable[..., State],
     noise: Iterable[object],
     u: Array,
     log_hastings: Callable[..., float] | None = None,
     steps: list[Step] | None = None,
-) -> Block:
+) -> tuple[list[State], int]:
     """From x, take one MH step for each uniform number in u: accept if u < r, the ratio in (11.6).
 
     The random numbers are drawn ahead, which is quicker: propose(x, z) makes a proposal from the

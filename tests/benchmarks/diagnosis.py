@@ -5,7 +5,7 @@ from collections import Counter
 
 import course_lib as cl
 from course_lib import stan
-from tests.problems import held_out, tuning
+from tests.problems import held_out, tuning, unseen
 
 SEEDS = range(101, 121)  # none was used to work out the rules
 
@@ -33,9 +33,9 @@ def tally(problem):
 
 def main():
     logging.getLogger("cmdstanpy").disabled = True
-    for label, problems in [("tuning", tuning.PROBLEMS), ("held out", held_out.PROBLEMS)]:
-        total = Counter()
-        for problem in problems:
+    for module in (tuning, held_out, unseen):
+        total, label = Counter(), module.__name__.rpartition(".")[2]
+        for problem in module.PROBLEMS:
             if problem.needs_stan and stan.missing():
                 print(f"{problem.name:60} skipped: no CmdStan")
                 continue
