@@ -467,7 +467,7 @@ for s in [0.05, 30]:
 #
 # Everything so far meets in one panel. *Start* moves the first chain, and the others start at scattered points. Each question has a button, which sets the panel up for it. **Predict, then try:**
 #
-# 1. The first chain starts at $-15$, and there is no warmup. Which suffers more, the mean or the sd? How little warmup is enough?
+# 1. The first chain starts at $-15$, and there is no warmup. As you add some, which changes more, the mean or the sd? How little warmup is enough?
 # 2. The panel is as it began. Find the width with the highest ESS. What is its acceptance rate?
 # 3. The target has two modes, and the width is 1. What do R-hat and ESS say with four chains, and with one? Go back to four: which width repairs the run?
 
@@ -484,9 +484,9 @@ panels.explorer().with_presets(questions)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # <details><summary>Answers</summary>
 #
-# 1. The sd, because a few far draws count with their squares. At this width, a warmup of 100 is ample.
+# 1. The sd. In it a few far draws count with their squares, while in the mean those from opposite sides partly cancel. At this width, a warmup of 100 is ample.
 # 2. About 2.4 times the target's sd, where a little under half the proposals are accepted. The peak is broad, so chance decides which width near it comes first.
-# 3. Four scattered chains disagree, R-hat is far too high, and the verdict names separate modes. One chain alone stays in its mode and passes every check. The panel can tell that it is wrong only because it knows the target, as you will not in a real problem. A width near the distance between the modes, $12$, lets the chains cross, although the acceptance rate then falls below the rule's band.
+# 3. Four scattered chains disagree, R-hat is far too high, and the verdict names separate modes. One chain alone stays in its mode and passes every check. The panel can tell that it is wrong only because it knows the target, as you will not in a real problem. A wide proposal lets the chains cross. At $12$, the distance between the modes, the ESS is ample, although the acceptance rate falls below the rule's band.
 #
 # </details>
 

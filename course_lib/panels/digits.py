@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from functools import lru_cache
 
 UNDEFINED = "undefined"
 
@@ -61,6 +62,7 @@ def round_step(least: float) -> float:
     return next(m * power for m in (1, 2, 5, 10) if m * power >= least * (1 - 1e-9))
 
 
+@lru_cache  # most frames have the limits of the one before
 def ticks(low: float, high: float, most: int, room: float = math.inf) -> dict[float, str]:
     """About `most` round values or fewer, whose labels fit side by side in `room` characters."""
     low, high = sorted((float(low), float(high)))

@@ -87,9 +87,10 @@ def width_curve(panel):
 
 def explorer(panel):
     panel.click("Question 1")
-    assert panel.number("sd") - 2 > abs(panel.number("mean") - 5)
+    mean, sd = panel.number("mean"), panel.number("sd")
     expect(panel.said).to_contain_text("Warmup too short")
     panel.type("warmup", "100")
+    assert sd - panel.number("sd") > 3 * abs(mean - panel.number("mean"))
     expect(panel.said).to_contain_text("no problem detected")
 
     panel.click("Question 2")

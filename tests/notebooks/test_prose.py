@@ -74,8 +74,8 @@ def test_folded_answers_of_the_practice_chapter():
     assert np.median(keys["folded"]) > 1.01
     assert 40 < over_seeds(panels.coverage, 5)["naive"].mean() < 60
     assert over_seeds(panels.coverage, 5, proposal_sd=2.4)["naive"].max() < 80
-    keys = over_seeds(panels.explorer, 9, start=-15, warmup=0)
-    assert np.median(keys["sd"] - 2) > np.median(abs(keys["mean"] - 5))
+    none, some = (over_seeds(panels.explorer, 9, start=-15, warmup=n) for n in (0, 100))
+    assert (none["sd"] - some["sd"] > 2 * abs(none["mean"] - some["mean"])).all()
     for values, ok in [
         ({"start": -15, "warmup": 100}, True),
         ({"target": "two_modes", "proposal_sd": 1}, False),

@@ -1,6 +1,7 @@
 """The explorer on the reader's own density, and with the reader's own sampler."""
 
 import math
+import re
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from course_lib.panels.digits import read
 from course_lib.panels.practice import chains
 from course_lib.panels.practice.scenes import own_scene
 from tests.answers import walks
+from tests.reference import ROOT
 
 pytestmark = pytest.mark.filterwarnings("error")
 approx, log, inf = pytest.approx, math.log, math.inf
@@ -130,6 +132,15 @@ def test_digits_and_ranges_follow_the_target():
     assert panel.report.ok
 
 
+def test_the_chapters_example_of_a_support():
+    chapter = (ROOT / "notebooks/U18_practice.py").read_text(encoding="utf-8")
+    block = re.search(r"(?s)```python\n(# def log_density\(p\).*?)# ```", chapter)[1]
+    *definition, call = (line[2:] for line in block.splitlines())
+    exec("\n".join(definition), names := {"np": np, "panels": panels})
+    panel = eval(call, names)
+    assert panel.report.ok and "(target 0.6667)" in panel.text and "no value" not in panel.text
+
+
 def test_a_start_says_where_to_look_and_stays_in_the_call():
     def narrow(x):
         return 0 if 54321.1 < x < 54321.2 else -inf
@@ -206,6 +217,13 @@ def test_sound_runs_are_not_called_wrong(target):
     for seed in range(25):
         panel.set(seed=seed)
         assert "the checks pass, but" not in panel.text
+
+
+def test_a_proper_target_is_never_suspected_of_being_improper():
+    panel = panels.explorer(lambda x: -abs(x), proposal_sd=0.03)
+    for seed in range(12):
+        panel.set(seed=seed)
+        assert "Steps too small" in panel.text
 
 
 def test_a_move_samples_only_what_it_changes(monkeypatch):

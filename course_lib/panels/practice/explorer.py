@@ -1,5 +1,7 @@
 """The explorer: tune a random walk, and judge the run."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from course_lib import acf, geometry, marks
@@ -10,6 +12,7 @@ from course_lib.panels.controls import Control, Slider, Value, Values
 from course_lib.panels.practice import verdicts
 from course_lib.panels.practice.chains import LONGEST, Chains, Sampler
 from course_lib.panels.practice.scenes import LABELS, OTHERS, Scene, course_scene, own_scene
+from course_lib.panels.practice.survey import Survey
 from course_lib.panels.report import Report
 from course_lib.panels.shell import Panel, choice, holding, roomy, slider
 from course_lib.style import EXACT
@@ -129,25 +132,26 @@ class Bench:
         return verdicts.report(run, scene, proposal_sd, n_iter, bool(self.chains.sampler))
 
 
-def draw_histogram(ax: Axes, x: Array, scene: Scene, view: tuple[float, float]) -> None:
-    """The window is the target's, unless far more of the draws lie outside it than should."""
-    law, (low, high) = scene.law, scene.window
-    outside = np.count_nonzero((x < low) | (x > high)) / x.size
-    due = 1 - np.diff(law.cdf(scene.window))[0]
-    window = view if outside > 3 * due + 0.01 else scene.window
-    top = marks.histogram(ax, x, window, BINS)
-    edges = np.linspace(low, high, BINS + 1)
-    highest = np.diff(law.cdf(edges)).max() / (edges[1] - edges[0])  # finite, even at a pole
-    ax.set(xlim=geometry.padded(*window), ylim=(0, roomy(1.4 * highest, top)))
-    # Add points at equal steps of mass, which follow narrow peaks, and the edges of the support.
-    left, right = ax.limits()[0]
+@lru_cache(maxsize=1)  # the window seldom changes
+def curve(law: Survey, left: float, right: float) -> tuple[Array, Array]:
+    """Even steps, with more points at narrow peaks and at the edges of the support."""
     crossings = np.flatnonzero(np.diff(law.log_p > -np.inf))[:20]
     edges = law.x[np.append(crossings, crossings + 1)]
-    steps = law.quantile(np.linspace(0.002, 0.998, 80))
-    grid = np.unique(
-        np.concatenate([np.linspace(left, right, 140), steps, edges]).clip(left, right)
-    )
-    marks.line(ax, grid, law.pdf(grid), color=EXACT, label="target")
+    by_mass = law.quantile(np.linspace(0.002, 0.998, 80))
+    x = np.unique(np.concatenate([np.linspace(left, right, 140), by_mass, edges]).clip(left, right))
+    return x, law.pdf(x)
+
+
+def draw_histogram(ax: Axes, x: Array, scene: Scene, view: tuple[float, float]) -> None:
+    """The window is the target's, unless far more of the draws lie outside it than should."""
+    edges = np.linspace(*scene.window, BINS + 1)
+    due = np.diff(scene.law.cdf(edges))
+    outside = np.count_nonzero((x < edges[0]) | (x > edges[-1])) / x.size
+    window = view if outside > 3 * (1 - due.sum()) + 0.01 else scene.window
+    top = marks.histogram(ax, x, window, BINS)
+    usual = due.max() / (edges[1] - edges[0])  # the highest true bar: finite, even at a pole
+    ax.set(xlim=geometry.padded(*window), ylim=(0, roomy(1.4 * usual, top)))
+    marks.line(ax, *curve(scene.law, *geometry.padded(*window)), color=EXACT, label="target")
 
 
 def draw_autocorrelation(ax: Axes, x: Array) -> None:

@@ -6,15 +6,17 @@ from statistics import NormalDist
 import numpy as np
 
 from course_lib import diagnose, mcse_mean
-from course_lib.diagnosis.verdict import MAX_RHAT, MIN_ESS
+from course_lib.diagnosis.findings import explanation
+from course_lib.diagnosis.verdict import MAX_RHAT, MIN_ESS, Diagnosis
 from course_lib.inputs import Array
-from course_lib.panels.digits import figures, measured, rounded, written
+from course_lib.inputs.draws import move_rates
+from course_lib.panels.digits import measured, rounded, written
 from course_lib.panels.practice.scenes import Scene
 from course_lib.panels.report import Key, Report
 from course_lib.runs import Run
 
 SHARES = np.array([0.025, 0.1, 0.25, 0.4, 0.6, 0.75, 0.9, 0.975])
-STRAY = 5  # standard errors; a sound run strays so far less than once in 10,000
+STRAY = 5  # standard errors, which is further than chance takes a sound run
 
 
 def moment(label: str, value: float, target: float | None, centre: float, scale: float) -> Key:
@@ -50,26 +52,36 @@ def walk_acceptance(scene: Scene, width: float) -> float:
     return float(np.minimum(scene.law.pdf(x + width * z) / scene.law.pdf(x), 1).mean())
 
 
-def report(run: Run, scene: Scene, width: float, asked: int, own_sampler: bool) -> Report:
-    """`asked` is the number of draws that each chain should have."""
-    x, found, rate = run.draws, diagnose(run), float(run.accept_rate.mean())
-    ess = {"ess_bulk": ("bulk ESS", found.ess_bulk), "ess_tail": ("tail ESS", found.ess_tail)}
-    keys = {
+def check(label: str, value: float, unit: float, ok: bool) -> Key:
+    """A diagnostic that does not exist, as when nothing moves, neither passes nor fails."""
+    shown = measured(value, unit if value < 100 else 1)
+    return Key(label, value, shown, ok=None if math.isnan(value) else ok)
+
+
+def key_numbers(run: Run, found: Diagnosis, scene: Scene) -> dict[str, Key]:
+    x, rate, law = run.draws, float(run.accept_rate.mean()), scene.law
+    return {
         "acceptance": Key("acceptance", rate, f"{rate:.1%}"),
-        "rhat": Key(
-            "R-hat",
-            found.rhat,
-            measured(found.rhat, 0.001) if found.rhat < 100 else figures(found.rhat),
-            ok=found.rhat < MAX_RHAT,
-        ),
-        **{id: Key(label, n, measured(n, 1), ok=n > MIN_ESS) for id, (label, n) in ess.items()},
-        "mean": moment(
-            "mean", x.mean(), scene.law.mean, float(scene.law.quantile(0.5)), scene.scale
-        ),
-        "sd": moment("sd", x.std(ddof=1), scene.law.sd, 0, scene.scale),
+        "rhat": check("R-hat", found.rhat, 0.001, found.rhat < MAX_RHAT),
+        "ess_bulk": check("bulk ESS", found.ess_bulk, 1, found.ess_bulk > MIN_ESS),
+        "ess_tail": check("tail ESS", found.ess_tail, 1, found.ess_tail > MIN_ESS),
+        "mean": moment("mean", x.mean(), law.mean, float(law.quantile(0.5)), scene.scale),
+        "sd": moment("sd", x.std(ddof=1), law.sd, 0, scene.scale),
     }
 
-    def verdict(headline: str, *sentences: str, ok: bool | None = False) -> Report:
+
+def cause(found: Diagnosis) -> str:
+    """Why the run failed. Draws alone may leave open that the target is improper, but it is not."""
+    finding, left = found.findings[0], [id for id in found.candidates if id != "not identified"]
+    return explanation(str(finding.facts["sign"]), left, dict(finding.facts)) if left else finding
+
+
+def report(run: Run, scene: Scene, width: float, asked: int, own_sampler: bool) -> Report:
+    """`asked` is the number of draws that each chain should have."""
+    found = diagnose(run)
+    keys = key_numbers(run, found, scene)
+
+    def verdict(headline: str, *sentences: str, ok: bool = False) -> Report:
         return Report(keys, headline, " ".join(filter(None, [*sentences, scene.note])), ok)
 
     if scene.forgot_log:
@@ -79,22 +91,25 @@ def report(run: Run, scene: Scene, width: float, asked: int, own_sampler: bool) 
             "log density, so the chains aim at the curve shown, which is its exponential.",
         )
     if (n := run.samples.shape[1]) != asked:
-        counts = f"It was asked for {asked:,} draws, and returned {n:,} for its shortest chain."
-        advice = "Record one draw in every iteration, moved or not, and count the start as one."
-        return verdict("Verdict: your sampler returns the wrong number of draws.", counts, advice)
-    if not found.ok:
-        return verdict("Verdict: do not trust this run.", str(found.findings[0]))
-
-    mismatch = "Verdict: the checks pass, but the run is wrong."
-    misplaced = misplaced_mass(x, scene, min(found.ess_bulk, found.ess_tail))
-    if own_sampler and abs(rate - (due := walk_acceptance(scene, width))) > 0.05:
-        rates = (
-            f"Your chains move in {rate:.0%} of their steps, but on this target random-walk "
-            f"Metropolis of this width moves in {due:.0%}."
+        return verdict(
+            "Verdict: your sampler returns the wrong number of draws.",
+            f"It was asked for {asked:,} draws, and returned {n:,} for its shortest chain.",
+            "Record one draw in every iteration, moved or not, and count the start as one.",
         )
-        advice = "Is the current point recorded again after a rejection?" * (rate > 0.999)
-        other = "Verdict: the checks pass, but this is not the random walk that was asked for."
-        return verdict(mismatch if misplaced else other, misplaced, rates, advice)
+    if not found.ok:
+        return verdict("Verdict: do not trust this run.", cause(found))
+
+    wrong = "Verdict: the checks pass, but the run is wrong."
+    misplaced = misplaced_mass(run.draws, scene, np.fmin(found.ess_bulk, found.ess_tail))
+    rate = float(move_rates(run.draws).mean()) if own_sampler else math.nan
+    if own_sampler and abs(rate - (due := walk_acceptance(scene, width))) > 0.05:
+        return verdict(
+            wrong if misplaced else "Verdict: the checks pass, but this is another sampler.",
+            misplaced,
+            f"Your chains move in {rate:.0%} of their steps, but on this target random-walk "
+            f"Metropolis of this width moves in {due:.0%}.",
+            "Is the current point recorded again after a rejection?" if rate == 1 else "",
+        )
     if misplaced:
-        return verdict(mismatch, misplaced, "R-hat and ESS see only where the chains have been.")
-    return verdict("Verdict: no problem detected.", *map(str, found.findings[:1]), ok=True)
+        return verdict(wrong, misplaced, "R-hat and ESS see only where the chains have been.")
+    return verdict("Verdict: no problem detected.", *found.findings[:1], ok=True)
