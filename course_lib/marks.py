@@ -112,6 +112,6 @@ def trace(ax: "Axes", chains: Array, warmup: int = 0) -> None:
         if n > 2 * COLUMNS + 1:  # down to each column's lowest draw, and up to its highest
             _, low, high = geometry.envelope(chain, COLUMNS)
             x, y = np.linspace(0, n - 1, 2 * COLUMNS), np.column_stack([low, high]).ravel()
-        style: Style = {"linewidth": 1.5} if n <= 300 else {"linewidth": 0.95, "alpha": 0.9}
+        style: Style = {"linewidth": 1.5} if n <= 300 else {"linewidth": 0.95, "alpha": 0.85}
         style.update({"color": colour(c), "label": f"chain {c + 1}"})
         line(ax, x, y, **style)

@@ -44,8 +44,9 @@ def what_is_recorded(panel):
     play = panel.root.locator(".widget-play button").first
     play.click()
     expect(panel.said).to_contain_text(re.compile(r"Step 2\d: (accept|reject)"), timeout=60_000)
-    play.click()
-    panel.root.page.wait_for_timeout(1000)  # for the last tick to arrive
+    panel.click("Reset")  # which also stops the play
+    expect(play.locator(".fa-play")).to_be_visible()
+    expect(panel.said).to_contain_text("Step 9: propose")
     panel.press("step", "End")  # where the play would end
     middles = re.findall(r"M(\d+) ", panel.root.locator(".mw-plot").nth(2).inner_html())
     near = sum(abs(int(x) + 60 - 2000) <= 340 for x in middles)  # within one sd of 0

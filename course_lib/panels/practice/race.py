@@ -98,7 +98,9 @@ def three_samplers(**values: Value) -> Panel:
             ess = ess_bulk(x[:, 0])
             gain, beside = ess / (cost * len(x)), f"ESS {measured(ess, 1)} of {len(x):,} draws"
             keys[id] = Key(NAMES[id], gain, f"{gain:.3f}", beside)
-        said = f"The large figure is the ESS of x₁ per evaluation. Each sampler has {BUDGET:,}."
+        said = (
+            f"A score is the ESS of x₁ per evaluation. Each sampler makes {BUDGET:,} evaluations."
+        )
         return Report(keys, detail=said)
 
     controls = {"rho": Slider("correlation ρ", 0.99, RHOS)}
