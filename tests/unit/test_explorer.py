@@ -115,8 +115,13 @@ def test_moments_of_random_mixtures():
 
 @pytest.mark.parametrize(
     "log_density",
-    [student(2.02), lambda x: -0.8 * log(x * (1 - x)), lambda x: 2 * log(abs(math.sin(x) / x))],
-    ids=["a slow tail", "a sharp pole", "endless waves"],
+    [
+        student(2.02),
+        lambda x: -0.8 * log(x * (1 - x)),
+        lambda x: 2 * log(abs(math.sin(x) / x)),
+        lambda x: log(1 - x * x / (1 + x * x)),
+    ],
+    ids=["a slow tail", "a sharp pole", "endless waves", "a tail lost to rounding"],
 )
 def test_a_moment_that_does_not_settle_is_not_shown(log_density):
     panel = panels.explorer(log_density, n_iter=400)
@@ -259,7 +264,26 @@ def test_a_sampler_that_drops_rejections_has_its_draws_shown():
 def test_a_sampler_that_retries_is_set_against_the_target():
     panel = panels.explorer(sampler=walks.retries)
     assert panel.report.ok is False and "100% of their steps" in panel.text
-    assert f"moves in {2 / math.pi * math.atan(2 / 0.75):.0%}" in panel.text
+    due = int(re.search(r"moves in about (\d+)%", panel.text)[1]) / 100
+    assert due == approx(2 / math.pi * math.atan(2 / 0.75), abs=0.03)
+
+
+def test_a_fault_in_the_sampler_is_not_blamed_on_the_width():
+    text = panels.explorer(sampler=walks.stale).text
+    assert "not a true random walk" in text and "Steps too" not in text
+
+
+@pytest.mark.parametrize("target", ["normal", "two_modes", "gamma"])
+def test_a_right_sampler_is_never_blamed(target):
+    panel = panels.explorer(sampler=walks.plain, target=target, n_iter=200, chains=1)
+    for seed, width in enumerate(panel.specs["proposal_sd"].stops[::4]):
+        panel.set(proposal_sd=width, seed=seed)
+        assert panel.error is None and "not a true random walk" not in panel.text
+
+
+def test_a_sampler_may_pass_arrays_to_any_density():
+    panel = panels.explorer(lambda x: -math.hypot(1, x), sampler=walks.with_scipy, n_iter=400)
+    assert panel.error is None and "not a true random walk" not in panel.text
 
 
 def test_a_sampler_that_aims_elsewhere_is_called_wrong():
@@ -280,8 +304,8 @@ def test_a_blank_sampler_is_no_fault(body):
 @pytest.mark.parametrize(
     ("draws", "says"),
     [
-        (lambda n: 1e6 * np.arange(n), "do not trust"),
-        (lambda n: np.zeros(n), "do not trust"),
+        (lambda n: 1e6 * np.arange(n), "not a true random walk"),
+        (lambda n: np.zeros(n), "move in 0% of their steps"),
         (lambda n: [0.0, 1.0], "indented wrongly"),
         (lambda n: np.full(n, np.nan), "finite"),
         (lambda n: "draws", "returned 'draws'"),

@@ -46,7 +46,9 @@ class Chains:
             x = np.array([start], dtype=float)
             if self.sampler:
                 rng = np.random.default_rng([seed, c])
-                x = as_draws(learner.walk(self.sampler, log_pi, start, width, n, rng))
+                x = as_draws(
+                    learner.walk(self.sampler, for_arrays_too(log_pi), start, width, n, rng)
+                )
         if not self.sampler and len(x) < n:
             z, u = (numbers[len(x) : n] for numbers in noise(seed, c))
             states, _ = mh_loop(log_pi, float(x[-1]), add, (width * z).tolist(), u)
@@ -70,6 +72,12 @@ class Chains:
         samples, warmup = np.array([x[:n] for x in chains]), min(warmup * n // n_iter, n - 20)
         settings = {} if self.sampler else {"sampler": RANDOM_WALK, "proposal_sd": width}
         return Run(samples, warmup, move_rates(samples), settings=settings)
+
+
+def for_arrays_too(log_pi: LogDensity) -> LogDensity:
+    """A learner's sampler may ask for the density at several points at once."""
+    each = np.vectorize(log_pi, otypes=[float])
+    return lambda x: each(x) if isinstance(x, np.ndarray) else log_pi(x)
 
 
 def as_draws(result: object) -> Array:

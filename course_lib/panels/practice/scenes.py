@@ -108,7 +108,7 @@ def looks_like_a_density(log_pi: LogDensity, law: Survey) -> bool:
 @np.errstate(all="ignore")  # the reader's function may warn outside its support
 def own_scene(log_density: Density, hint: float) -> Scene:
     if is_discrete(log_density):
-        raise ValueError(DISCRETE)
+        raise Mistake(DISCRETE)
     function = as_log_density(log_density)
 
     def log_pi(x: float) -> float:

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from course_lib.inputs import Array
+from course_lib.learner import Mistake
 
 Points = float | Sequence[float] | Array
 
@@ -110,11 +111,18 @@ class _Grid:
         """Whether ∫ |x|ᵖᵒʷᵉʳ p is finite, going by how the tails end. None if that is unclear."""
         centre = float(self.quantile(0.5)) if power else 0.0
         cells, inside = self.weights(centre if power else None, power)[1], self.log_p > -math.inf
-        x, log_p, verdicts = self.x[inside], self.log_p[inside], []
+        x, log_p, verdicts = self.x[inside], self.log_p[inside], list[bool | None]()
+        spread = np.ptp(self.quantile([0.25, 0.75]))
         for side in (-1, 1):
             reach = (side * x).max()
-            outermost = side * self.x[1:] > reach / 1e10
-            if reach < 1e30 or cells[outermost].sum() < 1e-6 * cells.sum():
+            if cells[side * self.x[1:] > reach / 1e10].sum() < 1e-6 * cells.sum():
+                continue
+            if (
+                reach < 1e30
+            ):  # the support ends; but very far out, that may be rounding in a formula
+                last = cells[side * self.x[1:] > reach / 10].sum() / cells.sum()
+                if power and reach - side * centre > 1e7 * spread and last > 1e-6:
+                    verdicts.append(None)
                 continue
             # On the log scale a power law is a line. If it does not slope down, the sum is endless.
             probes = np.log(reach) - np.array([20, 10, 0])
@@ -125,7 +133,7 @@ class _Grid:
         return False if False in verdicts else None if verdicts else True
 
 
-class NowhereFinite(ValueError):
+class NowhereFinite(Mistake):
     """The survey found no point of the support."""
 
 
@@ -148,7 +156,7 @@ def _explore(log_pi: Callable[[float], float], hint: float) -> _Grid:
             grid.add(side * np.geomspace(NEAR, FAR, 881))
     grid.refine()
     if not grid.weights()[1].any():
-        raise ValueError(DISCRETE)
+        raise Mistake(DISCRETE)
     # Other modes are most likely to lie within some widths of those already found.
     low, high = grid.quantile([0.05, 0.95])
     grid.add(low + (high - low) * np.sinh(np.linspace(-5, 5, 2001)))
@@ -162,15 +170,15 @@ def survey(log_pi: Callable[[float], float], hint: float = 0.0) -> Survey:
         grid = _explore(log_pi, hint)
         x, (p, cells) = grid.x, grid.weights()
         if not grid.tails(0):
-            raise ValueError(
-                "log_density does not fall away in both tails. Did you forget the log? If not, "
-                "return -inf outside the support, or add a prior that makes the density proper."
+            raise Mistake(
+                "log_density does not fall away in both tails. Did you forget the log, or a minus "
+                "sign? If not, return -inf outside the support, or add a proper prior."
             )
         # Beside a pole, the last cell that numbers can tell apart hints at the mass beyond it.
         steep = grid.finest() & (abs(np.diff(grid.log_p)) > 0.01)
         if (lost := cells[steep].sum() / cells.sum()) > 2e-3:
             peak = round(x[p.argmax()], 9) + 0.0
-            raise ValueError(
+            raise Mistake(
                 f"log_density rises too steeply near {peak:g} to be integrated. Did you "
                 "forget the log, or a minus sign? If not, check that its area is finite."
             )

@@ -1,7 +1,6 @@
 """The explorer's report. Unlike `diagnose`, it knows the target, and compares the draws with it."""
 
 import math
-from statistics import NormalDist
 
 import numpy as np
 
@@ -17,6 +16,8 @@ from course_lib.runs import Run
 
 SHARES = np.array([0.025, 0.1, 0.25, 0.4, 0.6, 0.75, 0.9, 0.975])
 STRAY = 5  # standard errors, which is further than chance takes a sound run
+TRIALS = 4000  # proposals that are tried, to find how often a true random walk would move
+NO_REPEATS = "Is the current point recorded again after a rejection?"
 
 
 def moment(label: str, value: float, target: float | None, centre: float, scale: float) -> Key:
@@ -45,11 +46,21 @@ def misplaced_mass(x: Array, scene: Scene, ess: float) -> str:
     return f"{found[i]:.1%} of the draws lie below {point}, but {SHARES[i]:.1%} of the target does."
 
 
-def walk_acceptance(scene: Scene, width: float) -> float:
-    """How often a normal random walk moves in the long run: the mean of min(1, π(y)/π(x))."""
-    x = scene.law.quantile((np.arange(200) + 0.5) / 200)[:, None]
-    z = np.array([NormalDist().inv_cdf((k + 0.5) / 200) for k in range(200)])
-    return float(np.minimum(scene.law.pdf(x + width * z) / scene.law.pdf(x), 1).mean())
+def wrong_rate(x: Array, scene: Scene, width: float) -> str:
+    """Say so, if the chains did not move as often as a true random walk from the same points."""
+    rng = np.random.default_rng(0)
+    here = rng.choice(x[:, :-1].ravel(), TRIALS)
+    there = here + width * rng.standard_normal(TRIALS)
+    with np.errstate(all="ignore"):
+        log_r = [scene.log_pi(b) - scene.log_pi(a) for a, b in zip(here.tolist(), there.tolist())]
+    rate, due = move_rates(x).mean(), np.exp(np.fmin(log_r, 0)).mean()
+    if abs(rate - due) < STRAY * math.sqrt((1 / TRIALS + 1 / x.size) / 4):
+        return ""
+    rates = (
+        f"Your chains move in {rate:.0%} of their steps, but from the same points, random-walk "
+        f"Metropolis of this width moves in about {due:.0%}."
+    )
+    return f"{rates} {NO_REPEATS}" if rate == 1 else rates
 
 
 def check(label: str, value: float, unit: float, ok: bool) -> Key:
@@ -96,20 +107,17 @@ def report(run: Run, scene: Scene, width: float, asked: int, own_sampler: bool) 
             f"It was asked for {asked:,} draws, and returned {n:,} for its shortest chain.",
             "Record one draw in every iteration, moved or not, and count the start as one.",
         )
+    ess = np.fmin(found.ess_bulk, found.ess_tail)
+    misplaced = misplaced_mass(run.draws, scene, ess) if found.ok else ""
+    # Advice on tuning would mislead if the fault is in the sampler, so that is looked for first.
+    if own_sampler and (rates := wrong_rate(run.samples, scene, width)):
+        return verdict("Verdict: this is not a true random walk on the target.", rates, misplaced)
     if not found.ok:
         return verdict("Verdict: do not trust this run.", cause(found))
-
-    wrong = "Verdict: the checks pass, but the run is wrong."
-    misplaced = misplaced_mass(run.draws, scene, np.fmin(found.ess_bulk, found.ess_tail))
-    rate = float(move_rates(run.draws).mean()) if own_sampler else math.nan
-    if own_sampler and abs(rate - (due := walk_acceptance(scene, width))) > 0.05:
-        return verdict(
-            wrong if misplaced else "Verdict: the checks pass, but this is another sampler.",
-            misplaced,
-            f"Your chains move in {rate:.0%} of their steps, but on this target random-walk "
-            f"Metropolis of this width moves in {due:.0%}.",
-            "Is the current point recorded again after a rejection?" if rate == 1 else "",
-        )
     if misplaced:
-        return verdict(wrong, misplaced, "R-hat and ESS see only where the chains have been.")
+        return verdict(
+            "Verdict: the checks pass, but the run is wrong.",
+            misplaced,
+            "R-hat and ESS see only where the chains have been.",
+        )
     return verdict("Verdict: no problem detected.", *found.findings[:1], ok=True)
