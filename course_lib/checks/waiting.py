@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from io import TextIOBase
 from typing import TextIO
 
@@ -37,6 +37,7 @@ def patiently(id: str) -> Iterator[None]:
     with (
         tqdm(desc=id, bar_format=line, delay=DELAY, mininterval=1, miniters=1, leave=False) as sign,
         redirect_stdout(_FirstPrints(sys.stdout)),
+        redirect_stderr(_FirstPrints(sys.stderr)),
         np.errstate(all="ignore"),
     ):
         token = heartbeat.set(sign.update)

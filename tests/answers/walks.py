@@ -255,6 +255,12 @@ def global_u(log_density, start, proposal_sd, n_iter, rng):
     return sampler(log_density, start, proposal_sd, n_iter, rng)
 
 
+def private_u(log_density, start, proposal_sd, n_iter, rng):
+    own = np.random.default_rng(0)
+    sampler = walk(accept=lambda old, new, u: np.log(own.random()) < new - old)
+    return sampler(log_density, start, proposal_sd, n_iter, rng)
+
+
 def library(log_density, start, proposal_sd, n_iter, rng):
     return cl.metropolis(log_density, [start], n_iter, proposal_sd, 0, rng).samples[0]
 
@@ -299,6 +305,9 @@ WRONG = [
     ("library call", library),
     ("ignoring rng", global_u),
     ("lost sign", walk(accept=lambda old, new, u: -np.log(u) < new - old)),
+    ("not normal", walk(propose=lambda x, sd, rng: x + sd * rng.standard_t(3))),
+    (None, private_u),
+    (None, lambda f, x, sd, n, rng: plain(f, x, sd, 5000, rng)),
     (None, tempered(0.9)),
     (None, tempered(1.08)),
     (None, scaled(lambda sd: 1.04 * sd)),
@@ -407,7 +416,9 @@ WRONG_LOGNORMAL = [
     ("correction doubled", lognormal(2)),
     ("inverted ratio", lambda f, *a: lognormal()(lambda x: -f(x), *a)),
     ("correction not logged", with_hastings(lambda x, y, sigma: y / x)),
-    ("wrong centre", lognormal(1, lambda x, sigma, rng: rng.lognormal(0, sigma))),
+    ("wrong log centre", lognormal(1, lambda x, sigma, rng: rng.lognormal(0, sigma))),
+    ("wrong log centre", lognormal(1, lambda x, sigma, rng: rng.lognormal(x, sigma))),
+    (None, lambda f, *a: lognormal()(lambda x: f(np.log(x)), *a)),
     ("integer array", lognormal_in(np.full)),
     ("start missing", lognormal_in(lambda n, start: np.zeros(n), first=1)),
     ("start missing", lambda *a: np.log(lognormal()(*a))),

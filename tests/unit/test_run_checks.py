@@ -113,6 +113,7 @@ def narrowest(x, k=18_999):
         ({"mode": np.mean}, "MAP is the mean"),
         ({"mode": lambda x: x.mean().round(3)}, "MAP is the mean"),
         ({"mode": np.median}, "MAP is the median"),
+        ({"mode": lambda x: stats.mode(x, axis=None).mode}, "MAP"),
         ({"mode": np.max}, "not near"),
         ({"middle": np.mean}, "[2] is not"),
         ({"interval": lambda x: np.quantile(x, [0.025, 0.975])}, "the central one"),

@@ -97,8 +97,13 @@ def _fresh(e: Array, x: Array, level: float) -> bool:
 
 
 def _fault(rho: float, x: Array, level: float) -> str | None:
-    if not x[-1].any() or (x[-1] == x[:-1]).any():
-        return "The last row is not a new state. Check the range of your loop."
+    if not x.all():
+        return (
+            f"Entry {np.argwhere(x == 0)[0].tolist()} of the {len(x)} rows is exactly 0, as if it "
+            "were never filled. Check the range of your loop, and what you store in it."
+        )
+    if (x[-1] == x[:-1]).all(axis=1).any():
+        return "The last row repeats an earlier one. Check the range of your loop."
     if any(_fresh(_residuals(y, rho) / np.sqrt(1 - rho**2), y, level) for y in (x, x[:, ::-1])):
         return None
     return (
@@ -135,11 +140,13 @@ def _explain(sampler: Function, seed: int) -> Mistake | None:
         white = np.linalg.solve(np.linalg.cholesky([[1, RHO], [RHO, 1]]), x[1:].T)
         if _fresh(white, x, FIT):
             return _reason("independent draws")
-        if same(A, np.eye(2), 1e-4) and same(x[0], x[1]):
-            return Mistake("The start is recorded twice. The second row should follow a sweep.")
         if any(same(A, B @ B, 1e-4) for B in _sweep_means(RHO)):
             return Mistake(f"Each row is two sweeps on from the last. {SWEEP}")
-        if np.abs(x[1:20] - x[:19] @ A.T).max() < 20:  # the later sweeps do the same
+        # Blame the means only if every sweep has these, and if neither noise is too small.
+        noise = (x[1:] - x[:-1] @ A.T).T
+        sds = np.sqrt(np.mean(noise**2, axis=1, keepdims=True))
+        steady = all(unrelated(z, old, FIT) for z in noise / sds for old in x[:-1].T)
+        if steady and abs(sds.min() / np.sqrt(1 - RHO**2) - 1) < 0.15 and sds.max() < 1:
             return _reason("wrong conditional mean", *(1000 * A.T).round().ravel() + 0)
         return None
     x = _chain(sampler, RHO, np.array(START), N, rng)
@@ -164,12 +171,13 @@ def judge_gibbs(sampler: Function, *, seed: int = SEED) -> str:
             gather = partial(_longer, sampler, rho, n, rng)
             if fault := settled(gather, partial(_fault, rho)):
                 raise Mistake(fault)
-        for rho in (0.3, -0.99):
-            if _order_from_afar(_chain(sampler, rho, FAR, 10, rng), rho) is None:
-                raise Mistake(
-                    f"With ρ = {rho} and a start that is far out, the second row is not one sweep "
-                    "from the first."
-                )
+    for rho in (0.3, -0.99):
+        x = _chain(sampler, rho, FAR, 10, rng)
+        if _order_from_afar(x, rho) is None:
+            raise Mistake(
+                "The second row should be one sweep on from the start. With ρ = {}, from ({:g}, "
+                "{:g}), yours is ({:g}, {:g}).".format(rho, *x[0], *x[1])
+            )
     try:
         _chain(sampler, 0.2, [3, -2], 200, rng)
     except Mistake as mistake:

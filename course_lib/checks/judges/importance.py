@@ -139,7 +139,7 @@ def _fault(runs: Array, level: float) -> str | None:
         )
     for ratio in [ratios, *ratios]:
         chance = -stdtrit(ratio.size - 1, level / 2) * ratio.std(ddof=1) / np.sqrt(ratio.size)
-        if abs(ratio.mean() - 1) > 0.02 + chance:
+        if abs(ratio.mean() - 1) > 0.02 + chance or not 0.7 < np.median(ratios) < 1.4:
             return (
                 f"Your estimates are right, but the standard error is {ratio.mean():.3g} times "
                 "what it should be. It is the sd of all n weighted terms, zeros included, over √n."

@@ -68,6 +68,9 @@ def _require_right_ends(walker: Walker, rng: np.random.Generator) -> None:
         raise Mistake(f"Over many runs, the first step is wrong. {violation}")
     if violation := trial.law.violation(chains[:, -2:]):
         raise Mistake(f"Over many runs, the last step is wrong. {violation}")
+    for t in range(2, trial.n - 1):  # random numbers that are the same in every run show here
+        if violation := trial.law.violation(chains[:, t - 1 : t + 1]):
+            raise Mistake(f"Over many runs, step {t} is wrong. {violation}")
     if violation := trial.law.violation(chains):
         raise Mistake(f"Over many short runs, the steps are wrong. {violation}")
 

@@ -25,6 +25,7 @@ REASONS = {
     "M too small": "Your test acts as if M were smaller, or left out, so the peak of f is cut off. "
     "Accept when U ≤ f(Y)/(M·g(Y)), with the M that is passed in.",
     "g left out": "Your test accepts with probability f(Y)/M, so g is left out. Divide by M·g(Y).",
+    "envelope left out": "Your test compares U with f(Y) alone. Divide f(Y) by M·g(Y).",
     "missing brackets": "Your test multiplies by g(Y), as f(y) / M * g(y) does. Put M * g(y) in "
     "brackets.",
     "Y reused as U": "Y is reused as U. The test needs a fresh uniform, independent of Y.",
@@ -165,6 +166,7 @@ def _explain(sampler: Function, seed: int) -> Mistake | None:
         (RIGHT, ratio),
         *(("M too small", ratio * factor) for factor in (M, M * M, *np.geomspace(1.15, 4, 12))),
         ("g left out", f / M),
+        ("envelope left out", f),
         ("missing brackets", f / M * g),
         ("Y reused as U", (y <= ratio) * 1.0),
         ("flipped comparison", 1 - ratio),

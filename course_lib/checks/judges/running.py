@@ -81,12 +81,14 @@ def require_own_rng(sample: Callable[[np.random.Generator], object], seed: int) 
         raise Mistake(
             "Your function keeps its draws between calls. Create the list inside it.", "kept draws"
         )
-    if not np.array_equal(first, again, equal_nan=True):
-        if rng.random() == np.random.default_rng(each).random():
-            raise Mistake(f"Your function never draws from rng. {USE_RNG}", "ignoring rng")
+    repeatable = np.array_equal(first, again, equal_nan=True)
+    fixed = np.array_equal(first, other) and len(np.unique(first)) > 10
+    if (fixed or not repeatable) and rng.random() == np.random.default_rng(each).random():
+        raise Mistake(f"Your function never draws from rng. {USE_RNG}", "ignoring rng")
+    if not repeatable:
         raise Mistake(
             f"The same seed gave two different results. {USE_RNG} Make no new generator, keep "
             "nothing between calls, and fill every place of an array made by np.empty."
         )
-    if np.array_equal(first, other) and len(np.unique(first)) > 10:
-        raise Mistake(f"Two seeds gave the very same result. {USE_RNG}", "ignoring rng")
+    if fixed:
+        raise Mistake("Two seeds gave the very same result, so rng makes no difference to it.")

@@ -38,6 +38,8 @@ REASONS = {
     "point, after the decision.",
     # The proposal
     "wrong centre": "The proposal is not centred on the current point, as it should be.",
+    "wrong log centre": "The log of your proposal is not centred on the log of the current point. "
+    "Propose y = x·exp(sigma·z), with a standard normal z.",
     "variance as sd": "The sd of your steps is the square of the width, or its root. The width is "
     "already an sd, which is what rng.normal takes.",
     "ignored width": "The steps have sd 1 when the width that is passed in is 0.6. Use that "
@@ -46,6 +48,8 @@ REASONS = {
     "be equal.",
     "uniform proposal": "This sampler is valid, but not what was asked: its steps are uniform. "
     "Make them normal.",
+    "not normal": "Your steps do not follow one normal law. Draw a new normal for each proposal, "
+    "and scale it by the width alone.",
     "added steps": "Your steps are added to x, which is not what was asked. Propose "
     "y = x·exp(sigma·z), which is always positive.",
     "redrawing": "Your steps are added to x, and redrawn if they end below 0, which makes the "
@@ -90,10 +94,8 @@ def _reason(bug: str, **values: float) -> Mistake:
     return Mistake(REASONS[bug].format(**values), bug)
 
 
-def _centred(y: Array, centre: Array | float, clue: Array) -> bool:
-    """Whether y is this centre plus noise of mean 0, about which the clue says nothing."""
-    z = (y - centre) / np.sqrt(np.mean((y - centre) ** 2))
-    return unrelated(z, np.ones_like(z), FIT) and unrelated(z, clue, FIT)
+def _standardised(steps: Array) -> Array:
+    return steps / np.sqrt(np.mean(steps**2))
 
 
 def _recording_bug(records: list[Record], walker: Walker) -> str | None:
@@ -107,8 +109,9 @@ def _recording_bug(records: list[Record], walker: Walker) -> str | None:
     if counts[:, 1].min() < SMALL - 2 or sum(map(len, moves)) < len(records):
         return None
     y = walker.on_line(np.array([run.proposals[: SMALL - 2] for run in records]))
-    start = walker.on_line(np.array(START))
-    if _centred(y[:, 1:], start, np.cumsum(y - start, axis=1)[:, :-1]):
+    z = _standardised(y - walker.on_line(np.array(START)))
+    earlier = np.cumsum(z, axis=1) - z
+    if unrelated(z, np.ones_like(z), FIT) and unrelated(z, earlier, FIT):
         return "never updated"
     for run, moved in zip(records, moves):
         if moved != [point for point in run.proposals if point in moved]:
@@ -151,14 +154,25 @@ def _added_steps_bug(walker: Walker, seed: int) -> str | None:
     return "added steps"
 
 
+def _first_step_leans(records: list[Record], walker: Walker) -> bool:
+    """Even if the later steps cannot be followed, the first one's proposal may be plain to see."""
+    moves = [run for run in records if run.draws and run.draws[0] != START]
+    if not moves or any(run.draws[:1] != run.proposals[:1] for run in moves):
+        return False  # the points at which it evaluates the target are not its proposals
+    step = walker.on_line(_first_proposals(records)) - walker.on_line(np.array(START))
+    return not unrelated(_standardised(step), np.ones_like(step))
+
+
+def _centred_on_current(x: Array, y: Array) -> bool:
+    travelled, last_rejected = x - x[:, :1], np.pad(y[:, :-1] - x[:, 1:], [(0, 0), (1, 0)])
+    clues = (np.ones_like(x), travelled, last_rejected)
+    return all(unrelated(_standardised(y - x), clue) for clue in clues)
+
+
 def _proposal_bug(x: Array, y: Array) -> str | None:
     """RIGHT, the id of a bug, or None for a fault that has no name. Points are on the line."""
-    step, travelled = y - x, x - x[:, :1]
-    last_rejected = np.pad((y[:, :-1] - x[:, 1:]), [(0, 0), (1, 0)])
-    z = step / np.sqrt(np.mean(step**2))
-    if not all(unrelated(z, clue) for clue in (np.ones_like(z), travelled, last_rejected)):
-        return "wrong centre"
-    if _is_normal(step):
+    step, z = y - x, _standardised(y - x).ravel()
+    if standard_normal(z, FIT):
         sizes = [(RIGHT, WIDTH), ("variance as sd", WIDTH**2), ("variance as sd", WIDTH**0.5)]
         for bug, sd in [*sizes, ("ignored width", 1)]:
             if abs(np.log(step.std() / sd)) * np.sqrt(2 * step.size) < limit(FIT):
@@ -166,11 +180,7 @@ def _proposal_bug(x: Array, y: Array) -> str | None:
         return None if standard_normal(step.ravel() / WIDTH) else "wrong width"
     if uniform((1 + step.ravel() / np.abs(step).max()) / 2, FIT):
         return "uniform proposal"
-    return None
-
-
-def _is_normal(values: Array) -> bool:
-    return standard_normal(values.ravel() / np.sqrt(np.mean(values**2)), FIT)
+    return None if standard_normal(z) else "not normal"
 
 
 def _rules(steps: Steps, hastings: Array) -> list[tuple[str, Array]]:
@@ -194,6 +204,7 @@ def _rules(steps: Steps, hastings: Array) -> list[tuple[str, Array]]:
         ("no ratio", np.exp(new + hastings)),
         ("no ratio", np.exp(new + old + hastings)),
         ("no ratio", np.exp(new) - np.exp(old)),
+        ("no ratio", np.exp(np.exp(new) - np.exp(old))),
         ("uphill only", (r >= 1) * 1.0),
         *(("stale density", np.exp(new - value + hastings)) for value in stale),
     ]
@@ -248,13 +259,12 @@ def explain(walker: Walker, seed: int) -> Mistake | None:
     records = watch(walker, seed)
     if bug := _recording_bug(records, walker):
         return _reason(bug)
-    if (steps := match(records)) is None:  # but the first step of each run is still plain to see
-        first = walker.on_line(_first_proposals(records)) - walker.on_line(np.array(START))
-        lopsided = np.abs(first.sum()) > limit() * np.linalg.norm(first)
-        return _reason("wrong centre") if lopsided else None
+    off_centre = "wrong log centre" if walker.multiplies else "wrong centre"
+    if (steps := match(records)) is None:
+        return _reason(off_centre) if _first_step_leans(records, walker) else None
     x, y = walker.on_line(steps.x), walker.on_line(steps.y)
     hastings = (y - x) * walker.multiplies
-    proposal = _proposal_bug(x, y)
+    proposal = _proposal_bug(x, y) if _centred_on_current(x, y) else off_centre
     if proposal not in (RIGHT, None, *VALID):
         return _reason(str(proposal), sd=np.std(y - x))
     # Without knowing the proposal, we do not know the right way to decide.

@@ -5,6 +5,7 @@ that sticks or runs away meets every kind of decision, many times over.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from course_lib import learner
 from course_lib.checks.judges.running import SMALL
 from course_lib.checks.judges.walkers import Walker
 from course_lib.inputs import Array
+from course_lib.learner import Mistake
 
 START, WIDTH, N_RUNS = 4.5, 0.6, 250
 
@@ -33,14 +35,14 @@ class Record:
     heights: dict[float, float]  # the log density at each point that was asked for, in order
     start: float
 
-    @property
+    @cached_property
     def proposals(self) -> list[float]:
         """An exact 0 is no proposal, but an unfilled place that was read back."""
         return [point for point in self.heights if point not in (self.start, 0)]
 
 
 def watch(walker: Walker, seed: int, start: float = START) -> list[Record]:
-    """The records of many short runs."""
+    """The records of many short runs. A sampler that makes them long cannot be watched."""
     rng, terrain = np.random.default_rng(seed).spawn(2)
 
     def record() -> Record:
@@ -51,6 +53,8 @@ def watch(walker: Walker, seed: int, start: float = START) -> list[Record]:
 
         result = learner.floats(walker.run(log_density, start, WIDTH, SMALL, rng))
         draws = [] if result is None else result.ravel().tolist()
+        if len(draws) > 2 * SMALL:
+            raise Mistake(f"Asked for {SMALL} draws, your function returns {len(draws):,}.")
         return Record(draws[1:] if draws[:1] == [start] else draws, heights, start)
 
     return [record() for _ in range(N_RUNS)]

@@ -81,10 +81,10 @@ class Walker:
                 f"the start that was passed in, but it is {x[0]:g}.",
                 "start missing",
             )
-        if x[-1] == 0 and x[1:-1].all():
+        if not x.all():
             raise Mistake(
-                "The last draw alone is exactly 0, as if its place were never filled. Check the "
-                "range of your loop."
+                f"Entry {np.abs(x).argmin()} of the {trial.n} draws is exactly 0, as if it were "
+                "never filled. Check the range of your loop, and how its last lines are indented."
             )
         if self.multiplies and x.min() <= 0:
             raise Mistake(f"Draw {x.argmin()} is {x.min():g}, but the target lives on x > 0.")

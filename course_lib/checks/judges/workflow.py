@@ -1,5 +1,6 @@
 """The judge of 18-B-8, the workflow from a model to its estimates."""
 
+from collections import Counter
 from functools import cache
 
 import numpy as np
@@ -74,6 +75,11 @@ def _require_mode(named: dict[str, Array], modes: dict[str, float]) -> None:
         (
             np.median(chains, axis=(1, 2)),
             "Your MAP is the median, not the peak of the density.",
+        ),
+        (
+            [Counter(x.flat).most_common(1)[0][0] for x in chains],
+            "Your MAP is the draw that the chain repeated most often, which is a matter of chance. "
+            "Find the peak of the density.",
         ),
     ]:
         pairs = list(zip(modes.values(), centres))

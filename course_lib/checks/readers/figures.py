@@ -134,7 +134,7 @@ def colours_along(ax: Axes, chain: Array) -> list[str]:
     for x, y, colour in series(ax):
         for first in (0, 1):  # iterations may be counted from either
             t = x.round().astype(int) - first
-            inside = len(t) > 1 and t.min() >= 0 and t.max() < len(chain)
+            inside = len(t) > 0 and t.min() >= 0 and t.max() < len(chain)
             if inside and np.allclose(y, chain[t], rtol=1e-6, atol=1e-6):
                 colours[t] = colour
     return list(colours)
