@@ -146,7 +146,7 @@ def test_posteriors_in_any_container():
 def test_posteriors_that_are_wrong():
     assert "log σ" in workflow(posterior=draws(sigma=fit().draws[..., 1]))
     assert "the truth is" in workflow(posterior=draws(mu=draws()["mu"] + 0.1))
-    assert "copies" in workflow(posterior=draws(mu=draws()["mu"][[0, 0, 1, 2]]))
+    assert "fails its checks" in workflow(posterior=draws(mu=draws()["mu"][[0, 0, 1, 2]]))
     assert "5,000 kept" in workflow(posterior={name: x[:, 1:] for name, x in draws().items()})
 
 
