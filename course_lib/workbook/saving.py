@@ -31,7 +31,6 @@ def strip_widgets(notebook: Json, all_of_them: bool) -> None:
     for output in _outputs(notebook):
         data = output.get("data", {})
         still = PANEL_STILL.search("".join(data.get("text/html", "")))
-        still = still or "image/png" in data and "text/html" not in data  # type: ignore[assignment]
         if all_of_them or still or METADATA_KEY in output.get("metadata", {}):
             data.pop(WIDGET_VIEW, None)
 
