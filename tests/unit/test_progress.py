@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from course_lib import storage
-from course_lib.checks import record
+from course_lib.checks import check, progress, quiz, record
 
 
 @pytest.fixture
@@ -109,3 +109,14 @@ def test_the_solutions_and_other_folders_write_nothing(
     assert not [*folder.iterdir(), *(workbook / storage.RECORDS).iterdir()]
     monkeypatch.chdir(workbook)
     assert record.statuses() == {}
+
+
+def test_a_quiz_reopens_as_it_was_answered_whether_clicked_or_typed(workbook):
+    assert quiz("18-C-2").choice.value is None
+    quiz("18-C-2").choice.value = "C"
+    check("18-C-2", ...)  # the cell that follows a quiz in a notebook of 0.1.0
+    check("18-C-3", "(a)")
+    assert [quiz(id).choice.value for id in ("18-C-2", "18-C-3")] == ["C", "A"]
+    assert list(progress()["status"][["18-C-2", "18-C-3"]]) == ["✓ passed", "✗ failed"]
+    with pytest.raises(ValueError, match="answer is"):
+        quiz("18-C-1", "D")
