@@ -337,6 +337,8 @@ WRONG = [
     ("start recorded", back_to_start),
     ("wrong centre", walk(propose=lambda x, sd, rng: rng.normal(x + 0.2 * sd, sd))),
     ("wrong centre", walk(propose=lambda x, sd, rng: x + sd * rng.random())),
+    ("wrong width", scaled(lambda sd: 1.29 * sd)),
+    ("wrong width", scaled(lambda sd: 0.6 * sd)),
     ("wrong width", scaled(lambda sd: 1.2 * sd)),
     (None, lambda f, start, sd, n, rng: plain(f, start, sd, 2 * n, rng)[::2]),
     ("start missing", lambda f, start, sd, n, rng: plain(f, 0.0, sd, n, rng)),

@@ -8,7 +8,6 @@ from course_lib.checks.judges.significance import (
     FIT,
     calibrated,
     follows_rule,
-    limit,
     standard_normal,
     uniform,
     unrelated,
@@ -42,8 +41,7 @@ REASONS = {
     "Propose y = x·exp(sigma·z), with a standard normal z.",
     "variance as sd": "The sd of your steps is the square of the width, or its root. The width is "
     "already an sd, which is what rng.normal takes.",
-    "ignored width": "The steps have sd 1 when the width that is passed in is 0.6. Use that "
-    "argument.",
+    "ignored width": "The steps have sd 1, whatever width is passed in. Use that argument.",
     "wrong width": "When the width is 0.6, your steps have an sd of about {sd:.2g}. The two should "
     "be equal.",
     "uniform proposal": "This sampler is valid, but not what was asked: its steps are uniform. "
@@ -173,14 +171,24 @@ def _proposal_bug(x: Array, y: Array) -> str | None:
     """RIGHT, the id of a bug, or None for a fault that has no name. Points are on the line."""
     step, z = y - x, _standardised(y - x).ravel()
     if standard_normal(z, FIT):
-        sizes = [(RIGHT, WIDTH), ("variance as sd", WIDTH**2), ("variance as sd", WIDTH**0.5)]
-        for bug, sd in [*sizes, ("ignored width", 1)]:
-            if abs(np.log(step.std() / sd)) * np.sqrt(2 * step.size) < limit(FIT):
-                return bug
+        if standard_normal(step.ravel() / WIDTH, FIT):
+            return RIGHT
         return None if standard_normal(step.ravel() / WIDTH) else "wrong width"
     if uniform((1 + step.ravel() / np.abs(step).max()) / 2, FIT):
         return "uniform proposal"
     return None if standard_normal(z) else "not normal"
+
+
+def _width_bug(steps: Array, walker: Walker, seed: int) -> str:
+    """A wrong factor can pass for a wrong power at one width, but not at two."""
+    other = 2.5
+    first = _first_proposals(watch(walker, seed, width=other))
+    more = walker.on_line(first) - walker.on_line(np.array(START))
+    for bug, power in [("variance as sd", 2), ("variance as sd", 0.5), ("ignored width", 0)]:
+        scaled = (steps.ravel() / WIDTH**power, more / other**power)
+        if all(len(z) > 100 and standard_normal(z, FIT) for z in scaled):
+            return bug
+    return "wrong width"
 
 
 def _rules(steps: Steps, hastings: Array) -> list[tuple[str, Array]]:
@@ -265,6 +273,8 @@ def explain(walker: Walker, seed: int) -> Mistake | None:
     x, y = walker.on_line(steps.x), walker.on_line(steps.y)
     hastings = (y - x) * walker.multiplies
     proposal = _proposal_bug(x, y) if _centred_on_current(x, y) else off_centre
+    if proposal == "wrong width":
+        proposal = _width_bug(y - x, walker, seed)
     if proposal not in (RIGHT, None, *VALID):
         return _reason(str(proposal), sd=np.std(y - x))
     # Without knowing the proposal, we do not know the right way to decide.

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from math import inf, log, sqrt
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import log_ndtr, ndtr, ndtri
@@ -9,9 +10,18 @@ from scipy.special import log_ndtr, ndtr, ndtri
 from course_lib.checks.judges.significance import calibrated, standard_normal, unrelated
 from course_lib.inputs import Array
 
-# The near misses that a check must tell from the right law: a factor on the width, and a factor
-# on the log ratio. Anything further off is told from it sooner.
-RIVALS = [(1.045, 1.0), (1 / 1.045, 1.0), (1.0, 1.08), (1.0, 1 / 1.08)]
+
+class Rival(NamedTuple):
+    """A near miss that a check must tell from the right law. Larger errors are told sooner."""
+
+    stretch: float = 1  # a factor on the width
+    power: float = 1  # a factor on the log ratio, which makes the target narrower or wider
+    offset: float = 0  # of the target, in sds, as from a Hastings term that is slightly wrong
+
+
+RIVALS = [Rival(stretch=1.045**k) for k in (-1, 1)]
+RIVALS += [Rival(power=1.08**k) for k in (-1, 1)]
+RIVALS += [Rival(offset=0.08 * k) for k in (-1, 1)]
 
 
 def moved_below(y: Array | float, x: Array, s: float) -> Array:
@@ -83,14 +93,13 @@ class Law:
 
     def log_odds(self, chains: Array) -> Array:
         """For each of the RIVALS, the log of its likelihood over the right law's. No floor."""
-        x, y, s = self._steps(chains)
+        before, after, s = self._steps(chains)
 
-        def log_likelihood(width: float, power: float) -> float:
-            # A factor on the log ratio makes the target a narrower or a wider normal.
-            moves = moved_below(inf, x * sqrt(power), width * sqrt(power))
+        def log_likelihood(rival: Rival) -> float:
+            x, y, width = before - rival.offset, after - rival.offset, s * rival.stretch
+            moves = moved_below(inf, x * sqrt(rival.power), width * sqrt(rival.power))
             proposed = -(((y - x) / width) ** 2) / 2 - log(width)
-            accepted = power * np.minimum(0, x * x - y * y) / 2
+            accepted = rival.power * np.minimum(0, x * x - y * y) / 2
             return np.where(y == x, np.log1p(-moves), proposed + accepted).sum()
 
-        rivals = [log_likelihood(s * factor, power) for factor, power in RIVALS]
-        return np.array(rivals) - log_likelihood(s, 1)
+        return np.array([log_likelihood(rival) for rival in RIVALS]) - log_likelihood(Rival())

@@ -41,7 +41,7 @@ class Record:
         return [point for point in self.heights if point not in (self.start, 0)]
 
 
-def watch(walker: Walker, seed: int, start: float = START) -> list[Record]:
+def watch(walker: Walker, seed: int, start: float = START, width: float = WIDTH) -> list[Record]:
     """The records of many short runs. A sampler that makes them long cannot be watched."""
     rng, terrain = np.random.default_rng(seed).spawn(2)
 
@@ -51,7 +51,7 @@ def watch(walker: Walker, seed: int, start: float = START) -> list[Record]:
         def log_density(x: float) -> float:
             return heights.setdefault(x, terrain.normal(0.4, 1.5))
 
-        result = learner.floats(walker.run(log_density, start, WIDTH, SMALL, rng))
+        result = learner.floats(walker.run(log_density, start, width, SMALL, rng))
         draws = [] if result is None else result.ravel().tolist()
         if len(draws) > 2 * SMALL:
             raise Mistake(f"Asked for {SMALL} draws, your function returns {len(draws):,}.")
