@@ -160,7 +160,8 @@ def plot(ax: Axes) -> Plot:
         for y, label in zip(ys, up.values())
     )
     if ax.xlabel:
-        scale += f'<text x="50%" y="100%" dy="2.65em">{escape(ax.xlabel)}</text>'
+        below = 2.65 if across else 1.2
+        scale += f'<text x="50%" y="100%" dy="{below}em">{escape(ax.xlabel)}</text>'
     if ax.ylabel:  # turning within an <svg> of its own keeps the label at half height
         scale += (
             f'<svg y="50%" overflow="visible"><text transform="rotate(-90)" '
