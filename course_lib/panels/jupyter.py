@@ -120,8 +120,11 @@ class Host:
         if self.shown.get(name) == (spec, value, self.boxes[name].value):
             return
         track, box = self.inputs[name], self.boxes[name]
-        with track.hold_sync():  # or the browser would clip the value to the range, and report that
-            track.max, track.value = len(spec.stops) - 1, spec.nearest(float(value))
+        # The browser clips a value to the range that it has, so the range must hold it throughout.
+        last = len(spec.stops) - 1
+        track.max = max(track.max, last)
+        track.value = spec.nearest(float(value))
+        track.max = last
         box.value = written(float(value))
         texts = [box.value, *map(written, (*spec.stops[:2], *spec.stops[-2:]))]
         longest = max(len(text) + text.count("−") / 2 for text in texts)  # a minus sign is wide

@@ -41,16 +41,25 @@ def test_unrun_notebooks_show_their_pictures_and_maths(open_lab, name):
 
 
 def test_an_untrusted_notebook_shows_every_panel_with_no_kernel(chromium, lab_server):
-    notebook = nbformat.v4.new_notebook(metadata={"kernelspec": {"name": "", "display_name": ""}})
+    notebook = nbformat.v4.new_notebook()
     for name in CHAPTERS:
         notebook.cells += [c for c in read(name).cells if c.source.startswith("panels.")]
     for number, cell in enumerate(notebook.cells):
         cell.id = f"cell-{number}"
     nbformat.write(notebook, Path(lab_server["root_dir"], "stills.ipynb"))
     page = chromium.new_page()
-    page.goto(f"{lab_server['url']}lab/tree/stills.ipynb?reset&token={lab_server['token']}")
-    page.get_by_role("button", name="No Kernel").click(timeout=60_000)
-    expect(page.locator(".mw-still")).to_have_count(len(notebook.cells))
+    page.goto(f"{lab_server['url']}lab?reset&token={lab_server['token']}")
+    page.wait_for_function("window.jupyterapp", timeout=60_000)
+    page.evaluate(
+        """async () => {
+            await jupyterapp.restored;
+            const kernelPreference = {shouldStart: false, canStart: false};
+            await jupyterapp.commands.execute(
+                'docmanager:open', {path: 'stills.ipynb', kernelPreference});
+        }"""
+    )
+    expect(page.locator(".mw-still")).to_have_count(len(notebook.cells), timeout=60_000)
+    assert not page.evaluate(f"{NOTEBOOK}.sessionContext.session?.kernel?.id")
     assert not page.evaluate(f"[...{NOTEBOOK}.model.cells].some(cell => cell.trusted)")
     for name in panels.__all__:
         still = page.locator(".mw-still", has_text=f"panels.{name}(").first

@@ -289,6 +289,19 @@ def test_widgets_follow_code_and_a_move_sends_one_frame():
     assert [change.new for change in frames][1:] == [panel.html]
 
 
+def test_a_slider_is_never_sent_a_value_outside_the_range_that_it_has():
+    panel = panels.explorer()
+    track, _ = parts(panel)[0]["warmup"]
+    sent, state = [], {"max": track.max, "value": track.value}
+    track.send_state = lambda key: sent.append({key: getattr(track, key)})
+    for n_iter in (200, 5000, 400, 20_000):
+        panel.set(n_iter=n_iter)
+    for message in sent:
+        state |= message
+        assert state["value"] <= state["max"]
+    assert len(sent) >= 8 and panel.specs["warmup"].stops[state["value"]] == 1000
+
+
 def test_moving_a_slider_leaves_nothing_behind():
     panel, counts = panels.explorer(n_iter=400), []
     track, _ = parts(panel)[0]["proposal_sd"]
