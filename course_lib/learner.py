@@ -7,7 +7,7 @@ import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from itertools import islice
-from typing import Any, ParamSpec, TypeVar
+from typing import ParamSpec, TypeVar
 
 import numpy as np
 
@@ -67,12 +67,12 @@ def _pointing(message: str, place: watchdog.Place | None) -> str:
 
 
 def call(
-    function: Callable[..., Any],
+    function: Function,
     *arguments: object,
     max_lines: int = MAX_LINES,
     max_seconds: float = MAX_SECONDS,
     banned: tuple[str, ...] = (),
-) -> Any:
+) -> object:
     """function(*arguments), with an iterator unrolled into a list. Any failure is a Mistake.
 
     max_lines counts the learner's own lines. `banned` names the packages and library functions
@@ -144,13 +144,13 @@ def capped(name: str, function: Callable[P, T], max_calls: int) -> Callable[P, T
 
 
 def walk(
-    sampler: Callable[..., Any],
+    sampler: Function,
     log_density: LogDensity,
     start: float,
     sd: float,
     n: int,
     rng: np.random.Generator,
-) -> Any:
+) -> object:
     """Call a sampler with the signature of 18-X-1, with limits short enough for a panel."""
     target = capped("log_density", log_density, 50 * n + 1000)
     lines, seconds = 1_000_000 + 500 * n, MAX_SECONDS + n / 20

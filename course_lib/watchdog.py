@@ -7,7 +7,7 @@ import sysconfig
 import weakref
 from collections.abc import Callable, Iterable
 from contextvars import ContextVar
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from linecache import getline
 from pathlib import Path
 from time import monotonic
@@ -37,11 +37,16 @@ class Stop(BaseException):
     """Unwinds the learner's code. The watchdog knows why."""
 
 
+@cache
+def _is_theirs(filename: str) -> bool:
+    return not filename.startswith(_NOT_THEIRS)
+
+
 def their_place(frames: Iterable[tuple[FrameType, int]]) -> Place | None:
     """The first of these frames that is in the learner's own code."""
     for frame, line in frames:
         code = frame.f_code
-        if line and not code.co_filename.startswith(_NOT_THEIRS):
+        if line and _is_theirs(code.co_filename):
             return Place(code.co_name, line, getline(code.co_filename, line).strip())
     return None
 
@@ -75,7 +80,8 @@ class Watchdog:
     def __init__(self, max_lines: int, max_seconds: float, banned: tuple[str, ...] = ()) -> None:
         self.limit: Limit | None = None
         self.place: Place | None = None
-        self._lines_left, self._banned = max_lines, banned
+        self._max_lines, self._banned = max_lines, banned
+        self._lines = self._next_check = 0
         self._deadline, self._next_look = monotonic() + max_seconds, monotonic() + LOOK_EVERY
         self._first_bytes: int | None = None
         self._tracer: Tracer = self._on_line
@@ -94,11 +100,11 @@ class Watchdog:
     def trip(self, limit: Limit, frame: FrameType) -> None:
         """Note the first limit that is passed. No further line of the learner's will run."""
         if self.limit is None:
-            self.limit, self.place, self._lines_left = limit, their_place(walk_stack(frame)), 0
+            self.limit, self.place, self._next_check = limit, their_place(walk_stack(frame)), 0
 
     def _on_call(self, frame: FrameType, event: str, _: object) -> Tracer | None:
         code = frame.f_code
-        if not code.co_filename.startswith(_NOT_THEIRS):
+        if _is_theirs(code.co_filename):
             if _jumps_to_itself(code):
                 frame.f_trace_opcodes = True
             return self._tracer
@@ -109,18 +115,25 @@ class Watchdog:
         return None
 
     def _on_line(self, frame: FrameType, event: str, _: object) -> Tracer:
-        self._lines_left -= 1
-        if self._lines_left < 0:
+        self._lines += 1
+        if self._lines > self._next_check:
+            self._check(frame, event)
+        return self._tracer
+
+    def _check(self, frame: FrameType, event: str) -> None:
+        if self._lines > self._max_lines:
             self.trip("lines", frame)
-            if event in ("line", "opcode"):
-                # Python drops a tracer that raises, and a bare `except` would then run on
-                # unwatched. So hand it one to drop whose end puts the watch back.
-                frame.f_trace = partial(self._tracer)
-                weakref.finalize(frame.f_trace, self._resume, frame)
-                raise Stop
         elif monotonic() > self._next_look:
             self._look(frame)
-        return self._tracer
+        if self.limit is None:
+            # A list that doubles fills the memory within its first lines, so watch those closely.
+            self._next_check = self._lines + (0 if self._lines < 500 else 20)
+        elif event in ("line", "opcode"):
+            # Python drops a tracer that raises, and a bare `except` would then run on unwatched.
+            # So hand it one to drop whose end puts the watch back.
+            frame.f_trace = partial(self._tracer)
+            weakref.finalize(frame.f_trace, self._resume, frame)
+            raise Stop
 
     def _resume(self, frame: FrameType) -> None:
         sys.settrace(self._on_call)

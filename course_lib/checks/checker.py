@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from course_lib.checks import questions, record
 from course_lib.checks.exercise import MARKS, UNFINISHED, Exercise, Result
@@ -38,7 +38,7 @@ def find(id: str) -> tuple[str, Exercise]:
     return ids[typed], EXERCISES[ids[typed]]
 
 
-def _parts(exercise: Exercise, answer: object, named: Mapping[str, object]) -> dict[str, Any]:
+def _parts(exercise: Exercise, answer: object, named: Mapping[str, object]) -> dict[str, object]:
     """The answer's parts by name. They may come as keywords, as a dict, or as a list in order."""
     signature = inspect.signature(exercise.judge).parameters
     wanted = {name: p for name, p in signature.items() if p.kind != p.KEYWORD_ONLY}
@@ -69,7 +69,8 @@ def judge(id: str, answer: object = ..., **parts: object) -> Result:
     picture = None
     try:
         given = _parts(exercise, answer, parts)
-        picture = exercise.picture and partial(exercise.picture, *given.values())
+        if exercise.picture and callable(function := next(iter(given.values()))):
+            picture = partial(exercise.picture, function)
         with patiently(id):
             return Result(id, exercise.status, exercise.judge(**given), None, picture)
     except NotAttempted as blank:

@@ -389,12 +389,15 @@ def frozen_hastings(x, y, sigma):
     return stats.lognorm(sigma, scale=y).logpdf(x) - stats.lognorm(sigma, scale=x).logpdf(y)
 
 
-def lognormal_in(make, first=0):
-    """Keeps its states in an array, of which it fills the places from `first` on."""
+def lognormal_in(make):
+    """Keeps its states in an array that `make` gives it."""
 
     def sampler(log_density, start, sigma, n_iter, rng):
         out = make(n_iter, start)
-        out[first:] = lognormal()(log_density, start, sigma, n_iter, rng)[first:]
+        for t in range(1, n_iter):
+            x, y = out[t - 1], out[t - 1] * np.exp(sigma * rng.normal())
+            log_r = log_density(y) - log_density(x) + np.log(y) - np.log(x)
+            out[t] = y if np.log(rng.random()) < log_r else x
         return out
 
     return sampler
@@ -422,7 +425,7 @@ WRONG_LOGNORMAL = [
     ("wrong log centre", lognormal(1, lambda x, sigma, rng: rng.lognormal(x, sigma))),
     (None, lambda f, *a: lognormal()(lambda x: f(np.log(x)), *a)),
     ("integer array", lognormal_in(np.full)),
-    ("start missing", lognormal_in(lambda n, start: np.zeros(n), first=1)),
+    ("start missing", lognormal_in(lambda n, start: np.zeros(n))),
     ("start missing", lambda *a: np.log(lognormal()(*a))),
     (None, lognormal(0.9)),
     (None, with_hastings(lambda x, y, sigma: np.log(y))),

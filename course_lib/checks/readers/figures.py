@@ -175,11 +175,6 @@ def scale_of(histogram: Histogram, draws: Array) -> Literal["density", "counts"]
     return "counts" if fits(heights) else None
 
 
-def histogram_kind(ax: Axes, draws: Array) -> str | None:
-    """Either "density" or "counts", if the axes hold a histogram of these draws."""
-    return next(filter(None, (scale_of(found, draws) for found in histograms(ax))), None)
-
-
 def shows_values(ax: Axes, values: Array, tolerance: float) -> Array:
     """For each k, whether something is drawn at (k, values[k])."""
     marks = [np.column_stack(one[:2]) for one in series(ax)]
