@@ -147,11 +147,13 @@ def test_three_samplers():
     assert key(panel, "gibbs") == approx((1 - 0.36) / (1 + 0.36) / 2, rel=0.25)
 
 
-def test_the_race_runs_the_librarys_walk_and_hmc():
+def test_the_race_runs_the_librarys_three_samplers():
     plane, target = race.Plane(0.9, 0), cl.targets.BivariateNormal(0.9)
     walk = cl.metropolis(target.log_density, [[0, 0]], 20_000, 1.1, 0, 0)
     hmc = cl.hmc(target.log_density, target.gradient, [[0, 0]], 5000, 0.4, 4, 0, 0)
-    for ours, theirs in [(plane.walk(20_000, 1.1), walk), (plane.hmc(5000, 0.4, 4), hmc)]:
+    gibbs = cl.gibbs(target.conditionals, [[0, 0]], 5000, 0, 0)
+    runs = plane.walk(20_000, 1.1), plane.hmc(5000, 0.4, 4), plane.gibbs(5000)
+    for ours, theirs in zip(runs, (walk, hmc, gibbs)):
         x = np.array(ours)
         assert np.mean(np.diff(x) != 0) == approx(theirs.accept_rate[0], abs=0.03)
         assert cl.acf(x.real)[1] == approx(cl.acf(theirs.draws[..., 0])[1], abs=0.05)

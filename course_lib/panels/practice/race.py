@@ -7,7 +7,7 @@ from typing import cast
 
 import numpy as np
 
-from course_lib import ess_bulk, gibbs, leapfrog, marks, mh_loop
+from course_lib import ess_bulk, leapfrog, marks, mh_loop
 from course_lib.inputs import Array
 from course_lib.panels.canvas import new_axes
 from course_lib.panels.controls import Slider, Value
@@ -27,7 +27,7 @@ class Plane:
     """The target, with each point as the number x₁ + ix₂, which is far quicker than an array."""
 
     def __init__(self, rho: float, seed: int) -> None:
-        self.target, self.rng = BivariateNormal(rho), np.random.default_rng(seed)
+        self.rho, self.rng = rho, np.random.default_rng(seed)
         self.turn, self.precision = 1j * rho, 1 / (1 - rho**2)
 
     def log_density(self, x: complex) -> float:
@@ -42,6 +42,14 @@ class Plane:
     def walk(self, n: int, width: float) -> list[complex]:
         jumps = (width * self.normals(n)).tolist()
         return mh_loop(self.log_density, 0j, add, jumps, self.rng.random(n))[0]
+
+    def gibbs(self, n: int) -> list[complex]:
+        x, states = 0j, []
+        for z in (self.normals(n) / math.sqrt(self.precision)).tolist():
+            x1 = self.rho * x.imag + z.real
+            x = complex(x1, self.rho * x1 + z.imag)  # x₂ sees the new x₁
+            states.append(x)
+        return states
 
     def hmc(self, n: int, step: float, leaps: int) -> list[complex]:
         """MH that proposes the end of a path. The fall in kinetic energy is its Hastings term."""
@@ -67,14 +75,12 @@ def three_runs(rho: float, seed: int) -> dict[str, tuple[Array, int]]:
     step = 0.9 * narrow
     leaps = round(1.6 * long / step)  # about a quarter of an orbit along the long axis
     cost = leaps + 2  # a gradient at each point of the path, and the density at its end
-    walk = np.array([0j, *plane.walk(BUDGET - 1, 1.7 * math.sqrt(narrow * long))])
-    paths = np.array([0j, *plane.hmc(BUDGET // cost - 1, step, leaps)])
-    sweeps = gibbs(plane.target.conditionals, [[0, 0]], BUDGET // 2, 0, plane.rng)
-    return {
-        "walk": (np.column_stack([walk.real, walk.imag]), 1),
-        "gibbs": (sweeps.draws[0], 2),
-        "hmc": (np.column_stack([paths.real, paths.imag]), cost),
+    runs = {
+        "walk": (plane.walk(BUDGET - 1, 1.7 * math.sqrt(narrow * long)), 1),
+        "hmc": (plane.hmc(BUDGET // cost - 1, step, leaps), cost),
+        "gibbs": (plane.gibbs(BUDGET // 2 - 1), 2),
     }
+    return {id: (np.array([0j, *runs[id][0]]), runs[id][1]) for id in NAMES}
 
 
 def three_samplers(**values: Value) -> Panel:
@@ -86,16 +92,18 @@ def three_samplers(**values: Value) -> Panel:
     def draw(rho: float, seed: int) -> Report:
         keys, ellipse = {}, BivariateNormal(rho).contour()
         for ax, (id, (x, cost)) in zip(axes, three_runs(rho, seed).items()):
-            marks.dots(ax, *x.T, alpha=0.5, linewidth=2.4, label="draws")
+            early = x[: SHOWN + 1]
+            marks.dots(ax, x.real, x.imag, alpha=0.5, linewidth=2.4, label="draws")
             marks.line(ax, *ellipse, color=EXACT, linewidth=1.2, label="95% of the target")
             marks.line(
                 ax,
-                *x[: SHOWN + 1].T,
+                early.real,
+                early.imag,
                 color=PROPOSAL,
                 linewidth=1.5,
                 label=f"first {SHOWN} iterations",
             )
-            ess = ess_bulk(x[:, 0])
+            ess = ess_bulk(x.real)
             gain, beside = ess / (cost * len(x)), f"ESS {measured(ess, 1)} of {len(x):,} draws"
             keys[id] = Key(NAMES[id], gain, f"{gain:.3f}", beside)
         said = (

@@ -20,7 +20,8 @@ def width_curve(**values: Value) -> Panel:
     widths = np.array(control.stops)  # so that the exact ESS at every stop is worked out here
     rate_ax.set(title="Acceptance only falls", ylabel="acceptance rate", ylim=(0, 1.03))
     ess_ax.set(title="ESS has a peak", ylabel=f"ESS of {N:,} draws", ylim=(-30, 1300))
-    curves = exact.walk_acceptance(widths), [N * exact.walk_efficiency(s) for s in control.stops]
+    sizes = N * np.array([exact.walk_efficiency(s) for s in control.stops])
+    curves = np.asarray(exact.walk_acceptance(widths)), sizes
     good = 2 / np.tan(np.pi / 2 * np.array([0.5, 0.2]))  # the widths that accept 50% and 20%
     for ax, curve in zip(axes, curves):
         ax.set(xscale="log", xlim=(0.038, 66), xlabel="proposal sd / target sd")
