@@ -13,7 +13,7 @@ from course_lib.inputs import Array
 from course_lib.learner import Function, Mistake
 
 P = ndtr(-4)
-SHIFTS, N, N_RUNS = np.array([3.4, 4.0, 4.7]), 1000, 6
+SHIFTS, N, N_RUNS = np.array([3.4, 4.0, 4.7]), 1000, 12
 AVERAGE = "Average 1(Y > 4)·f(Y)/g(Y) over all n draws, as in (11.2)."
 REASONS = {
     "inverted weights": "The weights are upside down. Use f/g: the target over the proposal.",

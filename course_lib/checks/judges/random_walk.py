@@ -7,12 +7,13 @@ from math import log
 import numpy as np
 
 from course_lib.checks.judges import running, walk_bugs
-from course_lib.checks.judges.significance import DOUBT, SEED, SURE, same
+from course_lib.checks.judges.significance import SEED, SURE, same
 from course_lib.checks.judges.walk_law import RIVALS, Law
 from course_lib.checks.judges.walkers import Trial, Walker
 from course_lib.learner import Function, Mistake, Unfinished
 
 MAIN = Trial(Law(mean=1.3, sd=0.8, width=1.25), start=2.7, n=2000)
+RULED_OUT = 0.01  # odds on a rival; a sampler that is that rival gets this low once in 100
 MAX_CHAINS = 60  # of MAIN, for an answer that stays halfway between the right law and a rival
 ORDINARY = "This is not the chain that was asked for."
 WALL = "On a target whose log density is -inf in places, this is not the chain that was asked for."
@@ -46,7 +47,7 @@ def _require_main_law(walker: Walker, rng: np.random.Generator) -> None:
         raise Mistake(f"{ORDINARY} {violation}")
     odds, ruled_out = MAIN.law.log_odds(chains), np.zeros(len(RIVALS), dtype=bool)
     while odds.max() < -log(SURE) and len(chains) < MAX_CHAINS:
-        if (ruled_out := ruled_out | (odds < log(DOUBT))).all():
+        if (ruled_out := ruled_out | (odds < log(RULED_OUT))).all():
             break
         chains = np.vstack([chains, walker.chains(MAIN, rng)])
         odds += MAIN.law.log_odds(chains[-1:])
