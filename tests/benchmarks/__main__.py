@@ -5,7 +5,7 @@ import importlib
 import os
 import platform
 
-PARTS = ["library", "sliders", "notebooks", "scaling", "checks", "clinic", "diagnosis"]
+PARTS = ["library", "sliders", "notebooks", "scaling", "checks", "clinic", "diagnosis", "grading"]
 
 parser = argparse.ArgumentParser(prog="python run.py bench", description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}; default: all")

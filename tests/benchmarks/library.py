@@ -1,5 +1,6 @@
 """The sampler, the diagnostics, independent draws and the import, each beside its peers."""
 
+import inspect
 import logging
 import subprocess
 import sys
@@ -78,7 +79,27 @@ def samplers():
         report(f"  {label}: emcee", *medians(ours, partial(with_emcee, density, starts), repeats=3))
 
 
+FIRST_CALL = """
+import time, numpy as np, pandas, course_lib as cl
+from arviz_stats.base import array_stats
+{}
+x = np.random.default_rng(1).normal(size=(4, 4000))
+pandas.DataFrame([{{"a": 1.0}}], index=["x"])
+start = time.perf_counter()
+{}(x)
+print(1000 * (time.perf_counter() - start))
+"""
+
+
+def first_call(function):
+    """In a new process that has made its imports, and has used pandas once."""
+    code = FIRST_CALL.format(inspect.getsource(with_arviz), function)
+    return float(subprocess.check_output([sys.executable, "-c", code]))
+
+
 def diagnostics():
+    times = [[first_call(f) for f in ("cl.summary", "with_arviz")] for _ in range(7)]
+    report("summary, its first call: arviz-stats", *np.median(times, axis=0))
     for n in (4000, 250_000):
         walk = cl.metropolis(log_density, STARTS, n + 1000, WIDTH, 1000, rng=1).draws
         for kind, x in [
@@ -114,17 +135,17 @@ def independent_draws(n=10**6):
 
     pairs = {
         "monte_carlo": (
-            lambda: cl.monte_carlo(np.square, shifted, n, rng),
+            lambda: cl.monte_carlo(np.square, shifted, n, rng, vectorised=True),
             lambda: estimate(shifted(n, rng) ** 2),
         ),
         "importance_sampling": (
             lambda: cl.importance_sampling(
-                lambda y: y > 2, f, lambda y: f(y - 2), n, rng, draw=shifted
+                lambda y: y > 2, f, lambda y: f(y - 2), n, rng, draw=shifted, vectorised=True
             ),
             bare_importance,
         ),
         "inverse_transform": (
-            lambda: cl.inverse_transform(lambda u: -np.log(1 - u), n, rng),
+            lambda: cl.inverse_transform(lambda u: -np.log(1 - u), n, rng, vectorised=True),
             lambda: -np.log(1 - rng.random(n)),
         ),
         "inverse_transform_discrete": (
@@ -133,7 +154,7 @@ def independent_draws(n=10**6):
         ),
         "rejection_sample": (
             lambda: cl.rejection_sample(
-                lambda y: y * (1 - y), np.ones_like, 0.25, n, rng, draw=uniform
+                lambda y: y * (1 - y), np.ones_like, 0.25, n, rng, draw=uniform, vectorised=True
             ),
             bare_rejection,
         ),
