@@ -238,18 +238,27 @@ def f_tilde(x):
     return np.exp(-(x**2) / 2)
 
 
+options = {"self_normalised": True, "vectorised": True}  # our functions can take all draws at once
 names = ["N(0, 1.5²)", "N(0, 0.4²)", "U(-2, 2)"]
 for name, g in zip(names, [stats.norm(0, 1.5), stats.norm(0, 0.4), stats.uniform(-2, 4)]):
     rng, runs = np.random.default_rng(1), []
     for _ in range(200):
-        run = cl.importance_sampling(np.square, f_tilde, g, 2000, rng, self_normalised=True)
-        runs.append((run.value, run.weight_ess, abs(run.value - 1) < 2 * run.se))
-    value, ess, covers = np.mean(runs, axis=0)
-    print(f"{name:10}  mean estimate {value:.2f}, weight ESS {ess:4.0f}, covers {covers:.0%}")
+        run = cl.importance_sampling(np.square, f_tilde, g, 2000, rng, **options)
+        runs.append((run.value, run.weight_ess, abs(run.value - 1) < 2 * run.se, not run.reliable))
+    value, ess, covers, warns = np.mean(runs, axis=0)
+    print(f"{name:10}  mean estimate {value:.2f}, weight ESS {ess:4.0f},", end=" ")
+    print(f"covers {covers:.0%}, warns {warns:.0%}")
 
 # %% [markdown]
 # With light tails the estimate is still consistent, but it is usually too low, and its error bar is false. With a gap it converges to the wrong number, and the weight ESS gives no warning: weights know nothing of places that $g$ never visits.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The last column says how often the library warned us. It finds a gap by evaluating $f$ beyond the ends of $g$. It finds light tails by fitting a power law, $P(\text{term} > t) \propto t^{-1/k}$, to the largest terms. If this *Pareto* $k$ exceeds $1/2$, the terms have no variance, and Theorem A gives no error bar. Here a normal $g$ is asked for the variance of Student's $t_3$, which is 3:
+
+# %%
+cl.importance_sampling(np.square, stats.t(3), stats.norm(), 10_000, rng=1)
+
+# %% [markdown]
 # **Remember:** make $g$ resemble $|h| f$, with tails at least as heavy. Try [11.1-X-4](../exercises/11_1_exercises.ipynb#11.1-X-4).
 
 # %% [markdown] slideshow={"slide_type": "slide"}

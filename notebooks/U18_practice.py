@@ -557,11 +557,11 @@ print(f"{len(y)} values, with mean {y.mean():.3f} and sd {y.std(ddof=1):.3f}")
 starts = [[0, -1], [10, 2], [0, 2], [10, -1]]
 run = cl.metropolis(log_posterior, starts, n_iter=7000, warmup=2000, rng=42, tune=True)
 
-posterior = {"mu": run.draws[..., 0], "sigma": np.exp(run.draws[..., 1])}
+posterior = run.derive(lambda mu, eta: {"mu": mu, "sigma": np.exp(eta)})
 print("acceptance rates:", run.accept_rate.round(2))
 
 # %% [markdown]
-# To get draws of $\sigma$ we transform the draws of $\eta$. Draws need no Jacobian; only densities do.
+# To get draws of $\sigma$ we transform the draws of $\eta$. Draws need no Jacobian; only densities do. `derive` gives the same run in the new quantities, with all that the checks need to know of it, and `posterior["sigma"]` is one quantity's draws.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Step 4: check the numbers
@@ -572,7 +572,7 @@ cl.summary(posterior).round(3)
 # %% [markdown]
 # Read the table from the right. First `rhat` must be below 1.01, and `ess_bulk` and `ess_tail` above 400. `mcse_mean` says how many digits of the mean to believe. Only then read the estimates: `mean` and `median` for the centre; `sd`, and `mad`, a version of it that ignores outliers, for the spread; `q5` and `q95` for the ends of a 90% interval.
 #
-# `cl.diagnose` applies the same checks, and explains any that fail. [The convergence clinic](U18_clinic.ipynb) shows it at work on sick runs.
+# `cl.diagnose` applies the same checks. If one fails, it names the cause, or else says how to find it. [The convergence clinic](U18_clinic.ipynb) shows it at work on sick runs.
 
 # %%
 cl.diagnose(posterior)
@@ -581,7 +581,7 @@ cl.diagnose(posterior)
 # ### Step 5: check the traces
 
 # %%
-for name, ax in zip(posterior, plots.row(2)):
+for name, ax in zip(posterior.names, plots.row(2)):
     plots.trace(posterior, name, title=f"The chains agree on {name}", ax=ax)
 plots.show("For both parameters, the four chains form one level caterpillar.")
 
@@ -591,7 +591,7 @@ plots.show("For both parameters, the four chains form one level caterpillar.")
 # A **credible interval** (信用区間) holds a stated share of the posterior probability. For a posterior with one peak, the shortest such interval is the **highest-density interval** (最高密度区間), or HDI.
 
 # %%
-for name, ax in zip(posterior, plots.row(2)):
+for name, ax in zip(posterior.names, plots.row(2)):
     plots.areas(posterior, name, title=f"The posterior of {name}", ax=ax)
 plots.show("The posterior of mu is symmetric about 5; that of sigma leans slightly to the right.")
 
@@ -601,10 +601,10 @@ plots.show("The posterior of mu is symmetric about 5; that of sigma leans slight
 # The posterior mean is also called the *EAP* (expected a posteriori) estimate, and the peak of the density the *MAP* (maximum a posteriori) estimate. With only two parameters, we can check everything by summing over a fine grid.
 
 # %%
-rows = {
-    name: [x.mean(), x.std(ddof=1), np.median(x), cl.map_estimate(x), *cl.hdi(x)]
-    for name, x in posterior.items()
-}
+rows = {}
+for name in posterior.names:
+    x = posterior[name]
+    rows[name] = [x.mean(), x.std(ddof=1), np.median(x), cl.map_estimate(x), *cl.hdi(x)]
 columns = ["EAP", "sd", "median", "MAP", "HDI from", "HDI to"]
 
 sampled = pd.DataFrame(rows, index=columns).T
@@ -653,7 +653,7 @@ mu, eta = np.transpose(path[200:])
 print(f"EAP of mu {mu.mean():.2f}, of sigma {np.exp(eta).mean():.2f}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# If the steps are too long for the bowl's curvature, the energy explodes. That is a *divergence*, and it warns that the chain cannot enter some region. `cl.hmc` makes the same step, varies its length by up to half, and counts divergences.
+# If the steps are too long for the bowl's curvature, the energy explodes. That is a *divergence*, and it warns that the chain cannot enter some region. `cl.hmc` checks your gradient, makes the same step, varies its length by up to half, and counts divergences.
 
 # %%
 near = [[4, 0.5], [6, 1], [4, 1], [6, 0.5]]
@@ -720,7 +720,7 @@ table.join(models.bioassay_exact()[["mean", "sd"]].add_prefix("grid ")).round(2)
 # A *pairs plot* shows what no single histogram can: the two parameters are correlated, and their joint posterior is far from normal. The dose that kills half, LD50, solves $\alpha + \beta x = 0$. We compute $-\alpha/\beta$ draw by draw, which carries the correlation along. It makes sense only if the compound is harmful, so we take the draws with $\beta > 0$.
 
 # %%
-alpha, beta = run.draws[..., 0], run.draws[..., 1]
+alpha, beta = run["alpha"], run["beta"]
 ld50 = -alpha[beta > 0] / beta[beta > 0]
 
 left, right = plots.row(2)

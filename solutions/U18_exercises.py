@@ -156,7 +156,7 @@ check("18-B-1", mean=mean, sd=sd)
 # %% [markdown]
 # ### 18-B-2
 #
-# **A trace in two colours** ([section 3](../notebooks/U18_practice.ipynb#3.-The-trace-plot)). Here is the chain of 18-B-1. With matplotlib, draw its whole trace on `ax`, with the warmup in one colour and the kept draws in another.
+# **A trace in two colours** ([section 3](../notebooks/U18_practice.ipynb#3.-The-trace-plot)). Here is the chain of 18-B-1. With matplotlib, draw its whole trace, with the warmup in one colour and the kept draws in another. Use `ax`, or a figure of your own.
 
 # %%
 samples = cl.mh_sample(5000, start=10, proposal_sd=1, rng=cl.RStream(42)).samples

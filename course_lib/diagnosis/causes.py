@@ -220,12 +220,12 @@ def crawling(e: Evidence) -> Sign | None:
     if not crawls(e) or (e.sampler == "HMC" and e.ridge):
         return None
     # Whatever else is wrong, longer steps would suit a density that is seen to fall away.
-    if e.curvature:
-        held = not may_be_flat(e)
-    elif e.heights:
-        held = bool(quartile_range(e.heights.log_pi) > 0.3)
-    else:
+    if e.heights is None or len(e.measures) == 1:
         held = movement.is_held_on_both_sides(e.x) or not may_be_flat(e)
+    elif e.curvature:
+        held = not may_be_flat(e)
+    else:
+        held = bool(quartile_range(e.heights.log_pi) > 0.3)
     return seen("crawling", {SMALL: True, FLAT: not held}, name=e.name, rate=e.rate, step=e.step)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Self
 
-# Each cause's title and remedy.
+# Each cause's heading and remedy.
 CAUSES = {
     "steps too small": (
         "Steps too small",
@@ -179,7 +179,7 @@ STANDARDISE = (
 )
 UNDECIDED = "Cause unclear", "Possible causes: {candidates}. To tell them apart: {experiment}"
 
-# Remarks that are no cause of a failure: each one's title, evidence and advice.
+# Remarks that are no cause of a failure: each one's heading, evidence and advice.
 REMARKS = {
     "wider": (
         "Tuning",
@@ -244,16 +244,18 @@ class Finding(str):
     """A finding as text, with its parts. The id is a cause's, a remark's, or "undecided"."""
 
     id: str
-    title: str  # type: ignore[assignment]
+    heading: str
     evidence: str
     advice: str
     facts: Mapping[str, object]
 
     @classmethod
-    def of(cls, id: str, title: str, evidence: str, advice: str, facts: dict[str, object]) -> Self:
+    def of(
+        cls, id: str, heading: str, evidence: str, advice: str, facts: dict[str, object]
+    ) -> Self:
         evidence = evidence.format(**facts)
-        finding = cls(f"{title}: {evidence} {advice}")
-        vars(finding).update(id=id, title=title, evidence=evidence, advice=advice, facts=facts)
+        finding = cls(f"{heading}: {evidence} {advice}")
+        vars(finding).update(id=id, heading=heading, evidence=evidence, advice=advice, facts=facts)
         return finding
 
 
@@ -265,11 +267,11 @@ def explanation(sign: str, candidates: Sequence[str], facts: dict[str, object]) 
     """The cause and its remedy, if only one is left; otherwise the experiment to make."""
     evidence, facts = SIGNS[sign], facts | {"sign": sign}
     if len(candidates) == 1:
-        title, remedy = CAUSES[candidates[0]]
-        return Finding.of(candidates[0], title, evidence, remedy, facts)
-    title, template = UNDECIDED
+        heading, remedy = CAUSES[candidates[0]]
+        return Finding.of(candidates[0], heading, evidence, remedy, facts)
+    heading, template = UNDECIDED
     general = STANDARDISE if "correlated parameters" in candidates else RUN_LONGER
     experiment = EXPERIMENTS.get(sign, general)
-    titles = ", ".join(CAUSES[cause][0].lower() for cause in candidates)
-    advice = template.format(candidates=titles, experiment=experiment.format(**facts))
-    return Finding.of("undecided", title, evidence, advice, facts)
+    headings = ", ".join(CAUSES[cause][0].lower() for cause in candidates)
+    advice = template.format(candidates=headings, experiment=experiment.format(**facts))
+    return Finding.of("undecided", heading, evidence, advice, facts)

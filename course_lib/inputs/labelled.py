@@ -68,7 +68,9 @@ def xarray_columns(data: Any) -> dict[str, Array]:
         columns |= _variable_columns(str(name), variable)
     stats = data["sample_stats"].data_vars if is_tree and "sample_stats" in data else {}
     for name in ARVIZ_NAMES.keys() & stats.keys():
-        columns |= _variable_columns(ARVIZ_NAMES[name], stats[name])
+        # ArviZ's converter from Stan leaves any saved warmup in front of these.
+        kept = stats[name].isel(draw=slice(-posterior.sizes["draw"], None))
+        columns |= _variable_columns(ARVIZ_NAMES[name], kept)
     return columns
 
 

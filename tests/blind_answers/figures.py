@@ -109,7 +109,7 @@ def both_from_zero(ax, samples):
     ax.plot(samples[1000:], "b")
 
 
-@two_colours(BEGINNER, "It draws on a new figure, so the given axes stay empty.")
+@two_colours(BEGINNER)
 def new_figure(ax, samples):
     plt.figure()
     plt.plot(range(1000), samples[:1000])

@@ -45,7 +45,7 @@ def test_saved_warmup_constants_and_nan_fail_nothing():
 
 
 def test_a_fit_reads_the_same_through_pandas_and_arviz():
-    fit = tuning.stan_schools(1, thin=2)(1)
+    fit = tuning.stan_schools(1, thin=2, save_warmup=True)(1)
     expected, found = cl.summary(fit), cl.diagnose(fit)
     assert found.failures[0].facts["value"] == fit.divergences.sum() > 0
     for held in (fit.draws_pd(), cl.to_arviz(fit), from_cmdstanpy(fit)):

@@ -43,6 +43,8 @@ def test_every_cell_was_run_cleanly(name):
         assert output.get("name") != "stderr" or "stan" in name
         if "image/png" in output.get("data", {}):
             assert output.metadata["image/png"]["alt"]
+        if "mw-still" in (html := output.get("data", {}).get("text/html", "")):
+            assert re.search(r'<img [^>]*alt="[^"]', html)
         for picture in re.findall(r"<img [^>]*", output.get("data", {}).get("text/html", "")):
             assert re.search(r'alt="[^"]', picture)
 

@@ -70,6 +70,11 @@ def test_no_false_cause(run, never):
     assert not {cl.diagnose(run(seed)).cause for seed in range(8)} & set(never)
 
 
+def test_short_steps_are_named_on_a_density_that_has_no_curvature():
+    run = clinic.walk(lambda x: -x if x > 0 else -math.inf, [0.5, 1, 2, 3], proposal_sd=0.03)
+    assert {cl.diagnose(run(seed)).cause for seed in range(8)} == {"steps too small"}
+
+
 def test_the_numbers_in_the_advice_repair_the_run():
     for seed in range(10):
         early = clinic.case("short warmup").run(seed)

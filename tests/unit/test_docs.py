@@ -30,3 +30,4 @@ def test_a_handout_keeps_its_pictures(tmp_path):
     html = (tmp_path / "U18_practice.html").read_text(encoding="utf-8")
     stored = chapter.read_text(encoding="utf-8").count('"image/png": "')
     assert len(re.findall(r'<img [^>]*src="data:image/png', html)) == stored > 10
+    assert len(re.findall(r'<img [^>]*src="data:image/svg', html)) == 6  # its panels

@@ -103,6 +103,7 @@ class Problem:
 
 
 BETA = Problem(lambda x: 280 * x**4 * (1 - x) ** 3, M=2.2, n=2000, k=2)
+HALF = Problem(lambda x: 2.0 * (x > 0.5), M=2.0, n=0)  # half the proposals can never pass
 PROBLEMS = [
     BETA,
     Problem(lambda x: 20 * x * (1 - x) ** 3, M=2.8, n=1000, k=0.5),
@@ -181,7 +182,8 @@ def _explain(sampler: Function, seed: int) -> Mistake | None:
 
 def judge_rejection(sampler: Function, *, seed: int = SEED) -> str:
     rng = np.random.default_rng(seed)
-    running.require_an_end(partial(BETA.run, sampler, running.SMALL, rng))
+    for problem in (BETA, HALF):
+        running.require_an_end(partial(problem.run, sampler, running.SMALL, rng))
     with running.explained_by(partial(_explain, sampler, seed)):
         running.require_own_rng(lambda rng: BETA.run(sampler, 60, rng).result, seed)
         for problem in PROBLEMS:
