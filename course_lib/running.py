@@ -7,8 +7,17 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.inputs import LogDensity, Names, Point, as_array, as_names, as_size, as_warmup
-from course_lib.inputs.functions import each_point, plain_number, progress_bar, quietly
+from course_lib.inputs import (
+    Array,
+    LogDensity,
+    Names,
+    Point,
+    as_array,
+    as_names,
+    as_size,
+    as_warmup,
+)
+from course_lib.inputs.functions import each_point, one_number, plain_number, progress_bar
 from course_lib.runs import Chain, Run
 
 __all__ = ["Advance", "Block", "Chain", "Plan", "Run", "Schedule", "in_blocks", "run_chains"]
@@ -72,13 +81,18 @@ def run_chains(
                 accepted[c] += n_accepted
                 t += len(states)
                 bar.update(len(states))
-    heights = {}
-    if log_pi is not None:
-        with np.errstate(all="ignore"):
-            for t in range(0, plan.n_iter, max(25, len(samples) * plan.n_iter // HEIGHTS)):
-                heights[t] = np.array([quietly(log_pi, x) for x in each_point(samples[:, t])])
+    heights = {} if log_pi is None else _heights(log_pi, samples)
     flags = None
     if diverged is not None:
         flags = np.zeros(samples.shape[:2], dtype=bool)
         flags[:, 1:] = np.reshape(diverged, (len(samples), n_steps))
     return Run(samples, plan.warmup, accepted / n_steps, plan.names, settings, flags, heights)
+
+
+def _heights(log_pi: LogDensity, samples: Array) -> dict[int, Array]:
+    """Each chain's log density at evenly spaced iterations."""
+    m, n = samples.shape[:2]
+    times = range(0, n, max(25, m * n // HEIGHTS))
+    points = each_point(samples[:, times].reshape(-1, *samples.shape[2:]))
+    values = np.array([one_number("log_density", log_pi(x), x) for x in points])
+    return dict(zip(times, values.reshape(m, -1).T))

@@ -33,6 +33,8 @@ def as_function(name: str, given: object) -> Function:
 
 def one_number(name: str, value: object, point: object) -> float:
     """What a function returned, as a float. True and False count as 1 and 0."""
+    if isinstance(value, float):
+        return value
     if isinstance(value, np.ndarray) and value.size == 1:
         value = value.item()
     if isinstance(value, Real | np.bool_):
@@ -103,8 +105,7 @@ def _one_at_a_time(name: str, function: Function, points: Array) -> Iterator[flo
         for first in range(0, len(points), CHUNK):
             for i, point in enumerate(each_point(points[first : first + CHUNK]), first):
                 try:
-                    value = function(point)
-                    yield value if type(value) is float else one_number(name, value, points[i])
+                    yield one_number(name, function(point), point)
                 except (TypeError, ValueError, LookupError, AttributeError) as error:
                     if i == 0 and _wants_many(function, points):
                         raise TypeError(
