@@ -1,5 +1,6 @@
 """The normal quantile function for large arrays, from the standard library's."""
 
+from functools import lru_cache
 from statistics import NormalDist
 
 import numpy as np
@@ -13,6 +14,20 @@ _CURVE = Chebyshev.interpolate(
     deg=14,
     domain=np.log(-np.log([0.5, 1e-9])),
 )
+
+
+@lru_cache(maxsize=1)  # every parameter of a run has the same ranks
+def _scores(n: int) -> Array:
+    """The normal scores of the ranks 1, 1½, 2, …, n. They are symmetric about the middle."""
+    lower = normal_quantile((np.arange(2, n + 2) / 2 - 3 / 8) / (n + 1 / 4))
+    return np.concatenate([lower, -lower[-2::-1]])
+
+
+def rank_scores(ranks: Array, n: int) -> Array:
+    """Φ⁻¹((rank − 3/8)/(n + 1/4)), for whole or half ranks among n draws."""
+    if n > 10**6:  # too many to keep a table of
+        return normal_quantile((ranks - 3 / 8) / (n + 1 / 4))
+    return _scores(n)[(2 * ranks).astype(int) - 2]
 
 
 def normal_quantile(p: Array) -> Array:

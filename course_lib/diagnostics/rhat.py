@@ -10,7 +10,7 @@ import numpy as np
 
 from course_lib.inputs import Array
 from course_lib.inputs.draws import DrawsLike, Statistic, per_parameter
-from course_lib.normal import normal_quantile
+from course_lib.normal import rank_scores
 
 
 def variance_ratio(x: Array) -> float:
@@ -34,7 +34,7 @@ def normal_scores(x: Array) -> Array:
     """Replace each draw by the normal quantile of its rank among all draws."""
     _, which, counts = np.unique(x, return_inverse=True, return_counts=True)
     ranks = np.cumsum(counts) - (counts - 1) / 2  # equal draws share their average rank
-    return normal_quantile((ranks - 3 / 8) / (x.size + 1 / 4))[which].reshape(x.shape)
+    return rank_scores(ranks, x.size)[which].reshape(x.shape)
 
 
 def modern_rhat(x: Array, scores: Array | None = None) -> float:

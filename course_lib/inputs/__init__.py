@@ -5,14 +5,14 @@ of an algorithm can skip the lines that call `inputs`.
 """
 
 from course_lib.inputs.conditionals import as_updates
-from course_lib.inputs.functions import density, each_point, evaluate, failure_at, progress_bar
+from course_lib.inputs.functions import density, each_point, evaluate, progress_bar
 from course_lib.inputs.gradients import as_path_functions
 from course_lib.inputs.laws import Density, Function, as_quantile
 from course_lib.inputs.log_densities import (
     as_continuous_target,
     as_log_density,
-    as_log_value,
     as_target,
+    explain_failure,
 )
 from course_lib.inputs.proposals import Draw, Source, as_log_hastings, as_propose
 from course_lib.inputs.streams import Seed, as_stream, normals_and_uniforms
@@ -55,7 +55,6 @@ __all__ = [
     "as_count",
     "as_log_density",
     "as_log_hastings",
-    "as_log_value",
     "as_names",
     "as_number",
     "as_outcomes",
@@ -76,7 +75,7 @@ __all__ = [
     "density",
     "each_point",
     "evaluate",
-    "failure_at",
+    "explain_failure",
     "normals_and_uniforms",
     "progress_bar",
 ]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from copy import copy
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from course_lib.inputs import laws
 from course_lib.inputs.functions import (
     DENSITY_NAMES,
     as_function,
+    failure_at,
     one_number,
     quietly,
 )
@@ -48,6 +50,19 @@ def as_log_value(value: object, point: object) -> float:
             "make it return -inf outside the support, and a finite number inside."
         )
     return number
+
+
+def explain_failure(log_pi: LogDensity, point: Any, error: Exception) -> NoReturn:
+    """Call a log density again where it failed, to say whether it raised or what it returned."""
+    try:
+        value = log_pi(point)
+    except (ValueError, ArithmeticError):
+        raise failure_at("log_density", point, error) from error
+    try:
+        as_log_value(value, point)
+    except (ValueError, TypeError) as clearer:
+        raise clearer from None
+    raise error
 
 
 def as_target(log_density: Density, starts: Sequence[Point]) -> LogDensity:

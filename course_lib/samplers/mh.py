@@ -44,15 +44,15 @@ def mh_loop(
     """
     states, accepted = [], 0
     log_pi_x = log_pi(x)
-    for z, log_u in zip(noise, np.log(u).tolist()):
+    for z, log_u in zip(noise, np.log(u).data):  # .data yields plain floats, which are quick
         # 1. Propose.
         y = propose(x, z)
         try:
             log_pi_y = log_pi(y)
-        except (ValueError, ArithmeticError) as error:
-            raise inputs.failure_at("log_density", y, error) from error
-        if not (isinstance(log_pi_y, float) and log_pi_y < inf):
-            log_pi_y = inputs.as_log_value(log_pi_y, y)  # refuses NaN, None and the like
+            if not log_pi_y < inf:  # NaN fails this too
+                raise ValueError(log_pi_y)
+        except (ValueError, TypeError, ArithmeticError) as error:
+            inputs.explain_failure(log_pi, y, error)
 
         # 2. Compare.
         log_r = log_pi_y - log_pi_x

@@ -51,7 +51,7 @@ class Chains:
                 )
         if not self.sampler and len(x) < n:
             z, u = (numbers[len(x) : n] for numbers in noise(seed, c))
-            states, _ = mh_loop(log_pi, float(x[-1]), add, (width * z).tolist(), u)
+            states, _ = mh_loop(log_pi, float(x[-1]), add, (width * z).data, u)
             x = np.append(x, np.fromiter(states, float, len(u)))
         self.kept[c] = settings, x
         return x if self.sampler else x[:n]
