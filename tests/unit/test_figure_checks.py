@@ -122,7 +122,7 @@ def counts_under_a_scaled_curve(ax, x):
         (with_density(lambda ax, x: ax.stairs(*np.histogram(x, 40, density=True))), "passed"),
         (lambda ax, x: plots.histogram(x, stats.norm(), ax=ax), "passed"),
         (with_density(lambda ax, x: ax.hist(x, [-4, -1, 0, 0.5, 2, 21], density=True)), "passed"),
-        (with_density(lambda ax, x: ax.hist(x, 40, (-4, 4), density=True)), "passed"),
+        (with_density(lambda ax, x: ax.hist(x, 40, range=(-4, 4), density=True)), "passed"),
         (with_density(lambda ax, x: pd.Series(x).plot.hist(density=True, ax=ax)), "passed"),
         (with_density(by_hand(lambda ax, x, y: ax.bar(x, y, width=x[1] - x[0]))), "passed"),
         (with_density(by_hand(lambda ax, x, y: ax.step(x, y, where="mid"))), "passed"),

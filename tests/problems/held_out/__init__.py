@@ -1,7 +1,8 @@
 """Held-out problems for measuring `diagnose`.
 
 The problems and their causes are model-written, without sight of the rules of `diagnose`. A rule
-that is tuned on them is no longer measured by them. All data are simulated from fixed seeds.
+that is tuned on them is no longer measured by them, and two were corrected with their help. All
+data are simulated from fixed seeds.
 """
 
 from tests.problems.held_out import hierarchies, regressions, small_models, stan_fits
