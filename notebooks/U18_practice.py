@@ -582,7 +582,8 @@ cl.diagnose(posterior)
 
 # %%
 for name, ax in zip(posterior.names, plots.row(2)):
-    plots.trace(posterior, name, title=f"The chains agree on {name}", ax=ax)
+    kept = {name: posterior[name]}  # without the warmup, whose far starts would set the scale
+    plots.trace(kept, title=f"The chains agree on {name}", ax=ax)
 plots.show("For both parameters, the four chains form one level caterpillar.")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
