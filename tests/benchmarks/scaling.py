@@ -6,11 +6,9 @@ from contextlib import redirect_stderr
 from functools import partial
 from io import StringIO
 
-import ipywidgets
 import numpy as np
 import psutil
 from matplotlib import pyplot
-from matplotlib.figure import Figure
 from scipy import signal, stats
 
 import course_lib as cl
@@ -100,18 +98,13 @@ def memory():
 
 def leaks():
     panel, rng = panels.explorer(), np.random.default_rng(1)
+    panel.widget  # noqa: B018 (makes the host, which then receives every frame)
     for moves in (200, 1000):
         for _ in range(moves):
             panel.set(proposal_sd=10 ** rng.uniform(-1.5, 2), start=rng.uniform(-15, 25))
         gc.collect()
-        kinds = [
-            sum(isinstance(o, kind) for o in gc.get_objects())
-            for kind in (Figure, ipywidgets.Widget)
-        ]
         megabytes = psutil.Process().memory_info().rss / 1e6
-        print(
-            f"after {moves} more moves: {megabytes:.0f} MB, {kinds[0]} figures, {kinds[1]} widgets"
-        )
+        print(f"after {moves} more moves: {megabytes:.0f} MB, {len(gc.get_objects()):,} objects")
 
 
 def main():
