@@ -124,9 +124,11 @@ def along_each_axis(x: Point) -> Iterator[tuple[float, Point]]:
 
 def _is_isolated(log_pi: LogDensity, x: Point) -> bool:
     """Whether some coordinate is a whole number, with no density just beside it on either side."""
+    hair = (4 * np.spacing(np.maximum(np.abs(x), 1))).tolist()
+    if math.isfinite(quietly(log_pi, x + hair)):  # one call clears all the coordinates
+        return False
     for value, unit in along_each_axis(x):
-        hair = 4 * math.ulp(max(abs(value), 1))
-        beside = (quietly(log_pi, x + side * hair * unit) for side in (1, -1))
+        beside = (quietly(log_pi, x + side * unit * hair) for side in (1, -1))
         if value % 1 == 0 and all(height == -math.inf for height in beside):
             return True
     return False

@@ -343,6 +343,12 @@ def test_the_size_limit_counts_dimensions_before_any_work(call):
     assert peak < 10**7
 
 
+def test_the_checks_before_a_walk_cost_few_calls_in_any_dimension():
+    calls = []
+    cl.metropolis(lambda x: calls.append(1) or -x @ x, np.zeros((1, 2000)), 10, rng=1)
+    assert len(calls) < 30
+
+
 def test_discrete_states_can_index():
     weights = [1, 2, 3, 4]
 
