@@ -3,9 +3,11 @@
 import dis
 import math
 import reprlib
+import sys
 import warnings
 from collections.abc import Iterator
 from numbers import Real
+from types import CodeType
 
 import numpy as np
 from tqdm import tqdm
@@ -86,10 +88,24 @@ def _wants_many(function: Function, points: Array) -> bool:
         return False
 
 
+def _runs_invert(function: Function, point: Point) -> bool:
+    """Whether a call enters any code of the reader's, helpers included, that has a ~ in it."""
+    entered: set[tuple[CodeType, object]] = set()
+    previous = sys.getprofile()
+    sys.setprofile(
+        lambda frame, event, _: entered.add((frame.f_code, frame.f_globals.get("__name__")))
+    )
+    try:
+        quietly(function, point)
+    finally:
+        sys.setprofile(previous)
+    theirs = (code for code, module in entered if not str(module).startswith(("numpy", "scipy")))
+    return any(step.opname == "UNARY_INVERT" for code in theirs for step in dis.Bytecode(code))
+
+
 def _check_negation(name: str, function: Function, points: Array) -> None:
     """In array code ~ means "not", but on a plain truth value it silently gives −1 or −2."""
-    code = getattr(function, "__code__", None)
-    if points.ndim == 1 and code and "UNARY_INVERT" in (i.opname for i in dis.Bytecode(code)):
+    if points.ndim == 1 and _runs_invert(function, points[0].item()):
         with warnings.catch_warnings(action="ignore"):
             pairs = [(quietly(function, x.item()), quietly(function, x)) for x in points[:CHUNK]]
         if not all(np.isclose(plain, array, equal_nan=True) for plain, array in pairs):

@@ -2,6 +2,7 @@
 
 import math
 import tracemalloc
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -347,6 +348,15 @@ def test_the_checks_before_a_walk_cost_few_calls_in_any_dimension():
     calls = []
     cl.metropolis(lambda x: calls.append(1) or -x @ x, np.zeros((1, 2000)), 10, rng=1)
     assert len(calls) < 30
+
+
+def test_a_negation_inside_a_helper_is_refused_too():
+    def outside(x, limit):
+        return ~(abs(x) < limit)
+
+    for h in (lambda x: outside(x, 2), partial(outside, limit=2)):
+        with pytest.raises(TypeError, match="~ .*vectorised=True"):
+            cl.monte_carlo(h, stats.norm(), 99, rng=1)
 
 
 def test_discrete_states_can_index():
