@@ -13,7 +13,7 @@ from course_lib.style import DRAWS, EXACT, GREY, colour
 if TYPE_CHECKING:
     from course_lib.panels.canvas import Axes
 
-Kind = Literal["line", "dots", "band", "bars", "text"]
+Kind = Literal["line", "dots", "band", "area", "bars", "text"]
 Anchor = Literal["start", "middle", "end"]
 COLUMNS = 250  # of the envelope that stands in for a long trace
 
@@ -64,6 +64,11 @@ def dots(ax: "Axes", x: ArrayLike, y: ArrayLike, **style: Unpack[Style]) -> None
 def band(ax: "Axes", x: ArrayLike, low: ArrayLike, high: ArrayLike, **style: Unpack[Style]) -> None:
     """The area between two curves."""
     ax.marks.append(Mark("band", *_columns(x, high, low), {"color": DRAWS, **style}))
+
+
+def area(ax: "Axes", x: ArrayLike, y: ArrayLike, **style: Unpack[Style]) -> None:
+    """The inside of closed curves, with a NaN between them. A hole runs the other way round."""
+    ax.marks.append(Mark("area", *_columns(x, y), {"color": DRAWS, **style}))
 
 
 def bars(

@@ -25,7 +25,7 @@ class Settings(TypedDict, total=False):
     xscale: Literal["linear", "log"]
     xticks: Ticks
     yticks: Ticks
-    square: bool
+    aspect: float
 
 
 @dataclass(eq=False)
@@ -43,7 +43,8 @@ class Axes:
     xscale: Literal["linear", "log"] = "linear"
     xticks: Ticks | None = None
     yticks: Ticks | None = None
-    square: bool = False  # as wide as it is high
+    aspect: float | None = None  # if given, the plot is always this many times as wide as high
+    stacked: bool = False  # it stands beneath the axes before it, and not beside them
     marks: list[Mark] = field(default_factory=list)
 
     def set(self, **settings: Unpack[Settings]) -> None:
@@ -60,6 +61,10 @@ class Axes:
 
     def copy(self) -> "Axes":
         return replace(self, marks=list(self.marks))
+
+    def halves(self) -> list["Axes"]:
+        """Two axes to take this one's place, one above the other."""
+        return [replace(self.copy(), height=self.height / 2, stacked=s) for s in (False, True)]
 
 
 def _span(columns: list[Array]) -> Limits:
@@ -96,9 +101,14 @@ class Picture:
                     raise ValueError(f"An axis cannot run from {low:g} to {high:g}.")
 
     @property
-    def rows(self) -> list[list[Axes]]:
-        numbers = sorted({ax.row for ax in self.axes})
-        return [[ax for ax in self.axes if ax.row == number] for number in numbers]
+    def rows(self) -> list[list[list[Axes]]]:
+        """Each row's columns, and each column's axes: most often just one."""
+        rows: dict[int, list[list[Axes]]] = {}
+        for ax in self.axes:
+            if not ax.stacked:
+                rows.setdefault(ax.row, []).append([])
+            rows[ax.row][-1].append(ax)
+        return [rows[number] for number in sorted(rows)]
 
     @property
     def legend(self) -> dict[str, Mark]:

@@ -13,14 +13,18 @@ NO_MATHS = "mathjax_ignore tex2jax_ignore"  # a dollar sign in a message is only
 MOODS = {True: " mw-good", False: " mw-bad", None: ""}
 
 
+def _room(ax: Axes) -> str:
+    return f"flex-grow:{12 * ax.share:.2f};min-width:min({svg.narrowest(ax)}em,100%)"
+
+
 def _cell(ax: Axes) -> str:
     p = svg.plot(ax)
     beside, over = p.left + p.right, p.top + p.bottom
-    cell = f"flex-grow:{12 * ax.share:.2f};min-width:min({svg.narrowest(ax)}em,100%)"
+    cell = _room(ax)
     area = f"margin:{p.top}em 0 {p.bottom:.2f}em {p.left:.2f}em;width:calc(100% - {beside:.2f}em)"
-    if ax.square:
-        cell += f";max-width:{ax.height - over + beside:.2f}em"
-        area += ";aspect-ratio:1;height:auto"
+    if ax.aspect:
+        cell += f";max-width:{ax.aspect * (ax.height - over) + beside:.2f}em"
+        area += f";aspect-ratio:{ax.aspect:g};height:auto"
     else:
         cell += f";height:min({ax.height}em,var(--tallest))"
         area += f";height:calc(100% - {over:.2f}em)"
@@ -28,6 +32,11 @@ def _cell(ax: Axes) -> str:
         f'<div class="mw-plot" style="{cell}">'
         f'<svg class="mw-area" style="{area}">{p.content}</svg></div>'
     )
+
+
+def _column(axes: list[Axes]) -> str:
+    cells = "".join(map(_cell, axes))
+    return cells if len(axes) == 1 else f'<div style="flex-basis:0;{_room(axes[0])}">{cells}</div>'
 
 
 def _key(id: str, key: Key) -> str:
@@ -39,7 +48,7 @@ def _key(id: str, key: Key) -> str:
 
 def live(picture: Picture, report: Report, call: str, lines: int) -> str:
     """Plots sit side by side while they have room, and wrap when they have not."""
-    rows = "".join(f'<div class="mw-row">{"".join(map(_cell, row))}</div>' for row in picture.rows)
+    rows = "".join(f'<div class="mw-row">{"".join(map(_column, r))}</div>' for r in picture.rows)
     legend = "".join(
         f'<span><font{svg.ink(mark)} style="opacity:{svg.strength(mark):g}">{svg.symbol(mark)}'
         f"</font> {escape(label)}</span>"

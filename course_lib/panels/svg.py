@@ -91,7 +91,7 @@ def _outline(mark: Mark, to: _Scales) -> str:
         return _filled_in("M%d %dV%dH%dV%dz", _on_grid(*corners))
     places = np.flatnonzero(known)
     pieces = np.split(places, np.flatnonzero(np.diff(places) > 1) + 1)
-    if mark.kind == "line":
+    if mark.kind in ("line", "area"):
         return "".join(_through(x[i], y[i]) for i in pieces)
     return "".join(
         _through(np.append(x[i], x[i[::-1]]), np.append(y[i], base[i[::-1]])) for i in pieces
@@ -199,16 +199,18 @@ def document(picture: Picture) -> str:
     parts, top = [], 0.3
     for row in picture.rows:
         edge = 0.3
-        for ax in row:
-            p, cell = plot(ax), ax.share * (STILL_WIDTH - 0.3)
-            width, height = cell - p.left - p.right, ax.height - p.top - p.bottom
-            spare = max(width - height, 0) * ax.square
-            box = (edge + p.left + spare / 2, top + p.top, width - spare, height)
-            place = 'x="{:.0f}" y="{:.0f}" width="{:.0f}" height="{:.0f}"'
-            place = place.format(*(EM * length for length in box))
-            parts.append(f'<svg class="mw-area" {place}>{p.content}</svg>')
+        for column in row:
+            cell = column[0].share * (STILL_WIDTH - 0.3)
+            for above, ax in enumerate(column):
+                p, down = plot(ax), top + above * ax.height
+                width, height = cell - p.left - p.right, ax.height - p.top - p.bottom
+                spare = max(width - ax.aspect * height, 0) if ax.aspect else 0
+                box = (edge + p.left + spare / 2, down + p.top, width - spare, height)
+                place = 'x="{:.0f}" y="{:.0f}" width="{:.0f}" height="{:.0f}"'
+                place = place.format(*(EM * length for length in box))
+                parts.append(f'<svg class="mw-area" {place}>{p.content}</svg>')
             edge += cell
-        top += row[0].height
+        top += sum(ax.height for ax in row[0])
     legend = "".join(
         f'<tspan{ink(mark)} dx="1em" fill="currentColor" fill-opacity="{strength(mark):g}">'
         f"{symbol(mark)}</tspan> {escape(label)}"

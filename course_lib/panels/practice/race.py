@@ -87,7 +87,7 @@ def three_samplers(**values: Value) -> Panel:
     """Three samplers on a normal target with correlation rho. Keywords: rho, seed."""
     axes = new_axes("ABC", heights=[21])
     for ax, name in zip(axes, NAMES.values()):
-        ax.set(title=name, xlabel="x₁", ylabel="x₂", xlim=(-4, 4), ylim=(-4, 4), square=True)
+        ax.set(title=name, xlabel="x₁", ylabel="x₂", xlim=(-4, 4), ylim=(-4, 4), aspect=1)
 
     def draw(rho: float, seed: int) -> Report:
         keys, ellipse = {}, BivariateNormal(rho).contour()

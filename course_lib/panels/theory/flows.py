@@ -49,7 +49,7 @@ def flows(**values: Value) -> Panel:
     """A chain on three states, from state 0. Keywords: chain, t, lazy."""
     axes = graph_ax, law_ax, distance_ax = new_axes("AAAABBBCCCC")
     graph_ax.set(title="Flows in the next step", xlim=(-1.4, 1.4), ylim=(-1.3, 1.5))
-    graph_ax.set(xticks={}, yticks={}, square=True)
+    graph_ax.set(xticks={}, yticks={}, aspect=1)
     marks.dots(graph_ax, *PLACES.T, color=GREY, alpha=0.35, linewidth=42)
     for state, (x, y) in enumerate(PLACES):
         marks.text(graph_ax, x, y, str(state))

@@ -31,7 +31,7 @@ def sweeps(rho: float, simultaneous: bool, seed: int) -> Array:
 def gibbs_zigzag(**values: Value) -> Panel:
     """Gibbs on a correlated normal. Keywords: rho, shown, simultaneous, seed."""
     axes = plane_ax, acf_ax = new_axes("AABBB", heights=[25])
-    plane_ax.set(xlabel="x₁", ylabel="x₂", xlim=(-4.2, 4.2), ylim=(-4.2, 4.2), square=True)
+    plane_ax.set(xlabel="x₁", ylabel="x₂", xlim=(-4.2, 4.2), ylim=(-4.2, 4.2), aspect=1)
     acf_ax.set(title="Autocorrelation of x₁", xlabel="lag k, in sweeps")
     acf_ax.set(xlim=(-1, LAGS + 1), ylim=(-0.25, 1.05))
 
