@@ -4,19 +4,18 @@ from functools import lru_cache
 from statistics import NormalDist
 
 import numpy as np
-from numpy.polynomial import Chebyshev
+from numpy.polynomial import Chebyshev, Polynomial
 
 from course_lib.inputs import Array
 
 # In the lower half, Φ⁻¹(p) is so smooth in log(−log p) that one polynomial gives it to 10⁻¹².
+_DOMAIN = np.log(-np.log([0.5, 1e-9]))
 _CURVE = Chebyshev.interpolate(
-    lambda s: np.array([NormalDist().inv_cdf(p) for p in np.exp(-np.exp(s))]),
-    deg=14,
-    domain=np.log(-np.log([0.5, 1e-9])),
-)
+    lambda s: np.array([NormalDist().inv_cdf(p) for p in np.exp(-np.exp(s))]), 14, _DOMAIN
+).convert(_DOMAIN, Polynomial)  # which is quicker to evaluate
 
 
-@lru_cache(maxsize=1)  # every parameter of a run has the same ranks
+@lru_cache(maxsize=4)  # every parameter of a run has the same ranks; diagnose ranks parts of it too
 def _scores(n: int) -> Array:
     """The normal scores of the ranks 1, 1½, 2, …, n. They are symmetric about the middle."""
     lower = normal_quantile((np.arange(2, n + 2) / 2 - 3 / 8) / (n + 1 / 4))

@@ -28,17 +28,18 @@ def quartile_range(x: Array, axis: int | None = None) -> Array:
 
 def far_starts(x: Array, rest: Array, n_quantities: int) -> list[int]:
     """The chains whose first draw lies further from the rest than even a heavy tail can explain."""
-    chains = []
-    for c in np.flatnonzero((x[:, 0] < rest.min()) | (x[:, 0] > rest.max())):
-        # Extend the tail as a power law (Hill's estimate), and ask how often it reaches so far.
-        distances = np.abs(np.append(rest, x[c, 0]) - np.median(rest))
-        edge = np.quantile(distances[:-1], 0.9)
-        beyond = np.log(distances[distances > edge] / edge) if edge else []
-        if len(beyond) > 5:
-            chance = 0.1 * np.exp(-beyond[-1] / np.mean(beyond[:-1]))
-            if chance * len(x) * n_quantities < FALSE_ALARMS:
-                chains.append(int(c))
-    return chains
+    outside = np.flatnonzero((x[:, 0] < rest.min()) | (x[:, 0] > rest.max()))
+    if not len(outside):
+        return []
+    # Extend the tail as a power law (Hill's estimate), and ask how often it reaches so far.
+    centre = np.median(rest)
+    distances = np.abs(rest - centre)
+    edge = np.quantile(distances, 0.9)
+    if not edge or len(tail := distances[distances > edge]) < 5:
+        return []
+    reach = np.log(np.maximum(np.abs(x[outside, 0] - centre) / edge, 1))
+    chances = 0.1 * np.exp(-reach / np.log(tail / edge).mean())
+    return outside[chances * len(x) * n_quantities < FALSE_ALARMS].tolist()
 
 
 def longest_waits(x: Array) -> Array:

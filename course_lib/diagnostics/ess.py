@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+from numpy.fft import irfft, rfft
 
 from course_lib.diagnostics.rhat import normal_scores, split
 from course_lib.inputs import Array, as_count
@@ -53,9 +54,9 @@ def autocovariance(x: Array, n_lags: int) -> Array:
     m, n = x.shape
     unit = 2 ** max((n + n_lags).bit_length() - 4, 0)
     size = unit * ((n + n_lags) // unit + 1)  # a length with small factors is quick
-    spectrum = np.fft.rfft(x - x.mean(axis=1, keepdims=True), size)
+    spectrum = rfft(x - x.mean(axis=1, keepdims=True), size)
     power = (spectrum.real**2 + spectrum.imag**2).sum(axis=0)
-    return np.fft.irfft(power, size)[:n_lags] / (m * n)
+    return irfft(power, size)[:n_lags] / (m * n)
 
 
 def acf(x: DrawsLike, max_lag: int = 50) -> Array:

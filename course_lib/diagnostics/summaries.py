@@ -61,12 +61,15 @@ def measure(x: Array) -> Measures:
     return Measures(q5, median, q95, modern_rhat(x, z), effective_size(z), tail_size(x, q5, q95))
 
 
-def describe(x: Array) -> dict[str, float]:
-    """One row of the summary."""
+COLUMNS = ["mean", "median", "sd", "mad", "q5", "q95", "rhat", "ess_bulk", "ess_tail", "mcse_mean"]
+
+
+def describe(x: Array) -> list[float]:
+    """One row of the summary, in the order of COLUMNS."""
     m = measure(x)
     mad = 1.4826 * np.median(np.abs(x - m.median))  # scaled to equal the sd of a normal
-    centre = {"mean": x.mean(), "median": m.median, "sd": x.std(ddof=1), "mad": mad}
-    return centre | m._asdict() | {"mcse_mean": mcse(x)}
+    estimates = [x.mean(), m.median, x.std(ddof=1), mad, m.q5, m.q95]
+    return [*estimates, m.rhat, m.ess_bulk, m.ess_tail, mcse(x)]
 
 
 def summary(draws: DrawsLike) -> pd.DataFrame:
@@ -74,5 +77,6 @@ def summary(draws: DrawsLike) -> pd.DataFrame:
     import pandas as pd
 
     held = read(draws, LEAST_DRAWS)
-    rows = [{} if name in held.undefined else describe(x) for name, x in held.quantities.items()]
-    return pd.DataFrame(rows, index=list(held.quantities))
+    blank = [np.nan] * len(COLUMNS)
+    rows = [blank if name in held.undefined else describe(x) for name, x in held.quantities.items()]
+    return pd.DataFrame(np.array(rows), list(held.quantities), COLUMNS)

@@ -6,6 +6,7 @@ at distances in em from there, so it keeps its size too.
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 from html import escape
 
 import numpy as np
@@ -46,12 +47,15 @@ class Plot:
     bottom: float
 
 
+@dataclass(frozen=True)
 class _Scales:
     """From the axes' units to shares of the plot's width and height, from its top left."""
 
-    def __init__(self, ax: Axes) -> None:
-        (self.left, self.right), (self.bottom, self.top) = ax.limits()
-        self.log = ax.xscale == "log"
+    left: float
+    right: float
+    bottom: float
+    top: float
+    log: bool
 
     def x(self, x: ArrayLike) -> Array:
         if self.log:
@@ -64,7 +68,7 @@ class _Scales:
 
 def _on_grid(*shares: Array) -> Array:
     """A row of whole coordinates for each point. Those far outside are drawn in nearer."""
-    return np.rint(GRID * np.column_stack(shares).clip(-50, 50)).astype(int)
+    return np.rint(GRID * np.array(shares).T.clip(-50, 50)).astype(int)
 
 
 def _filled_in(template: str, rows: Array) -> str:
@@ -74,7 +78,7 @@ def _filled_in(template: str, rows: Array) -> str:
 def _through(x: Array, y: Array) -> str:
     """A path through the points, in steps from one to the next, which are short to write."""
     points = _on_grid(x, y)
-    steps = _filled_in(" %d %d", np.diff(points, axis=0)).replace(" -", "-")
+    steps = _filled_in(" %d %d", points[1:] - points[:-1]).replace(" -", "-")
     return _filled_in("M%d %d", points[:1]) + (steps and f"l{steps}")
 
 
@@ -90,7 +94,7 @@ def _outline(mark: Mark, to: _Scales) -> str:
         corners = (side[known] for side in (left, base, y, right, base))
         return _filled_in("M%d %dV%dH%dV%dz", _on_grid(*corners))
     places = np.flatnonzero(known)
-    pieces = np.split(places, np.flatnonzero(np.diff(places) > 1) + 1)
+    pieces = [places] if known.all() else np.split(places, np.flatnonzero(np.diff(places) > 1) + 1)
     if mark.kind in ("line", "area"):
         return "".join(_through(x[i], y[i]) for i in pieces)
     return "".join(
@@ -104,6 +108,7 @@ def ink(mark: Mark) -> str:
     return "" if color == EXACT else f' color="{escape(color)}"'
 
 
+@lru_cache(maxsize=64)  # a background is the same marks in every frame
 def _path(mark: Mark, to: _Scales) -> str:
     style, paint = mark.style, "fill"
     attributes = ink(mark)
@@ -147,7 +152,8 @@ def _ticks(ax: Axes, to: _Scales) -> tuple[Ticks, Ticks, float]:
 
 def plot(ax: Axes) -> Plot:
     with np.errstate(all="ignore"):  # a point that has no place on the axes is left out
-        to = _Scales(ax)
+        x_limits, y_limits = ax.limits()
+        to = _Scales(*x_limits, *y_limits, log=ax.xscale == "log")
         paths = "".join(_path(mark, to) for mark in ax.marks if mark.kind != "text")
         words = "".join(_words(mark, to) for mark in ax.marks if mark.kind == "text")
     across, up, left = _ticks(ax, to)
