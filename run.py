@@ -3,6 +3,7 @@
 python run.py [start] [DIR]   open the course in JupyterLab
 python run.py pack [ZIP]      make a students' edition, without the solutions
 python run.py grade FOLDER    mark a folder of submissions
+python run.py site [DIR]      build the course, or your workbook, as a website in _site
 python run.py test            run the tests
 python run.py build           regenerate the notebooks from their sources
 python run.py bench           time the course beside its peers
@@ -32,9 +33,10 @@ TASKS = {
     "start": (".venv", [], [*WORKBOOK, "start"]),
     "pack": (".venv", [], [*WORKBOOK, "pack"]),
     "grade": (".venv", [], [*WORKBOOK, "grade"]),
-    "test": (".venv", ["dev"], ["-m", "pytest"]),
+    "site": (".venv", ["site"], [*WORKBOOK, "site"]),
+    "test": (".venv", ["dev", "site"], ["-m", "pytest"]),
     "build": (".venv", ["dev"], [*WORKBOOK, "build"]),
-    "bench": (".venv-bench", ["dev", "bench"], ["-m", "tests.benchmarks"]),
+    "bench": (".venv-bench", ["dev", "site", "bench"], ["-m", "tests.benchmarks"]),
 }
 
 
@@ -60,17 +62,29 @@ def install(folder: Path, groups: list[str]) -> Path:
     return python
 
 
+def find_pip(python: Path) -> list[str]:
+    """The command of a pip that installs into the environment: its own, or else the one outside."""
+    subprocess.run([python, "-m", "ensurepip"], capture_output=True)  # Debian's Python may lack it
+    for pip in ([str(python), "-m", "pip"], [sys.executable, "-m", "pip", "--python", str(python)]):
+        if subprocess.run([*pip, "--version"], capture_output=True).returncode == 0:
+            return pip
+    sys.exit(
+        "This Python cannot install anything: it has neither ensurepip nor pip 22.3 or newer. "
+        f"On Debian or Ubuntu, run: sudo apt install python3.{sys.version_info.minor}-venv"
+    )
+
+
 def fill(folder: Path, python: Path, groups: list[str]) -> None:
     if not python.exists():
         venv.create(folder, symlinks=sys.platform != "win32")
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["dependency-groups"]
     packages = ["pip", *(package for group in groups for package in listed[group])]
-    pip = [sys.executable, "-m", "pip", "--python", str(python), "install", "--quiet"]
+    pip = [*find_pip(python), "install", "--quiet", "--disable-pip-version-check"]
     # The benchmark's peers have limits of their own, which the lock could contradict.
     pins = [] if "bench" in groups else ["-c", "requirements.lock"]
-    wanted = [*pins, "-e", ".[stan]" if groups else ".", *packages]
+    wanted = [*pins, "-e", ".[stan]" if "dev" in groups else ".", *packages]
     if subprocess.call([*pip, *wanted], cwd=ROOT):
-        sys.exit("The installation failed: see pip's message above, then run this again.")
+        sys.exit("The installation failed: pip's message above says why.")
 
 
 def take_task(arguments: list[str]) -> str:
@@ -95,10 +109,10 @@ def main(arguments: list[str]) -> int:
         return 0
     task = take_task(arguments)
     folder, groups, command = TASKS[task]
-    if groups and not any(ROOT.glob("notebooks/*.py")):
+    if "dev" in groups and not any(ROOT.glob("notebooks/*.py")):
         sys.exit(f"{task} needs the whole project, and this is the students' edition.")
     python = install(ROOT / folder, groups)
-    cwd = ROOT if groups else None
+    cwd = ROOT if "dev" in groups else None
     process = subprocess.Popen([python, *command, *arguments], cwd=cwd)
     while True:
         try:

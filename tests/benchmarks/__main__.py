@@ -5,7 +5,8 @@ import importlib
 import os
 import platform
 
-PARTS = ["library", "sliders", "notebooks", "scaling", "checks", "clinic", "diagnosis", "grading"]
+PARTS = ["library", "sliders", "playing", "website", "notebooks", "scaling"]
+PARTS += ["checks", "clinic", "diagnosis", "grading"]
 
 parser = argparse.ArgumentParser(prog="python run.py bench", description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}; default: all")

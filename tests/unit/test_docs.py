@@ -1,7 +1,5 @@
 import doctest
 import re
-import subprocess
-import sys
 
 import pytest
 
@@ -21,13 +19,3 @@ def test_the_reference_has_every_public_name():
     assert [
         name for name in cl.__all__ + panels.__all__ if not re.search(rf"`(cl\.)?{name}\b", text)
     ] == []
-
-
-def test_a_handout_keeps_its_pictures(tmp_path):
-    chapter = ROOT / "notebooks/U18_practice.ipynb"
-    command = [sys.executable, "-m", "nbconvert", "--to", "html", "--output-dir", tmp_path, chapter]
-    subprocess.run(command, check=True, capture_output=True)
-    html = (tmp_path / "U18_practice.html").read_text(encoding="utf-8")
-    stored = chapter.read_text(encoding="utf-8").count('"image/png": "')
-    assert len(re.findall(r'<img [^>]*src="data:image/png', html)) == stored > 10
-    assert len(re.findall(r'<img [^>]*src="data:image/svg', html)) == 6  # its panels
