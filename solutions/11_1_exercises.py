@@ -9,7 +9,7 @@
 # %% [markdown]
 # # Solutions for chapter 11.1
 #
-# These go with [chapter 11.1](../notebooks/11_1_theory.ipynb). The first five are for pencil and paper, as in a written exam. The last four are for code. You can do them in any order. Some repeat a result from the chapter, so try each before you look back.
+# These go with [chapter 11.1](../notebooks/11_1_theory.ipynb). The first five are for pencil and paper, as in a written exam. The next four are for code, and the last five are proofs to put in order. You can do them in any order. Some repeat a result from the chapter, so try each before you look back.
 #
 # Where you see `...`, put your answer, then run the `check` beneath. It judges formulas and code by what they do, so any correct style passes, however slow. A library routine that does the whole task does not count. It cannot mark a proof: for that, each solution lists the points that a proof must make. The solutions are in the folder `solutions`, unless your instructor has held them back.
 #
@@ -19,7 +19,7 @@
 import numpy as np
 from scipy import stats
 
-from course_lib.checks import check, hint, progress
+from course_lib.checks import check, hint, progress, quiz
 
 # %% [markdown]
 # ## 11.1-1
@@ -307,6 +307,78 @@ for shift in [0, 2, 4, 6]:
 
 # %% [markdown] tags=["answer"]
 # The exact value is $3.167 \times 10^{-5}$. Shift 4 is the best of these, since $|h| f$ has nearly all its mass just beyond 4. Shift 0 is plain Monte Carlo, which expects a third of a hit; with no hit, it reports an error of 0. Shift 6 overshoots: few draws land just beyond 4, and those few carry nearly all the weight.
+
+# %% [markdown]
+# ## Proof puzzles
+#
+# Each puzzle lists the steps of a proof, shuffled among false ones. A step is false if it can fail under the stated hypotheses. Pick all the true steps, and put each after those whose results it uses. Several orders are valid, and every one of them passes.
+#
+# <span data-site="Click the steps, and press *Check*.">Run the cell, click the steps, and press *Check*. The proof that you checked last is your answer. It is kept in your workbook, and in this notebook when you save it. You can also type the letters, as in `check("11.1-P-1", "CAB")`.</span> When a puzzle passes, write its proof on paper without looking, as the exam will ask.
+
+# %% [markdown]
+# ### 11.1-P-1
+#
+# **Theorem D** ([section 3](../notebooks/11_1_theory.ipynb#3.-The-inverse-transform)).
+
+# %%
+quiz("11.1-P-1", "HDKAFJC")  # answer
+
+# %% [markdown] tags=["solution"]
+# Steps D, K and A prove one direction, in that order, and H proves the other, before, among or after them. F needs both directions. J stands alone, and may come anywhere before C.
+#
+# The false steps all treat $F$ as continuous and strictly increasing. B and G fail at a jump, and E on a flat stretch.
+
+# %% [markdown]
+# ### 11.1-P-2
+#
+# **Theorem E** ([section 4](../notebooks/11_1_theory.ipynb#4.-Rejection-sampling)).
+
+# %%
+quiz("11.1-P-2", "KCGAMELBH")  # answer
+
+# %% [markdown] tags=["solution"]
+# K and C, in either order, lead to G, which is (11.3), and G leads to A. M may come anywhere before E, the joint law. L and B are its two marginals, in either order, and H needs both.
+#
+# D would make the output's density $g$. F counts one rejection too many. J confuses a joint probability with a conditional one.
+
+# %% [markdown]
+# ### 11.1-P-3
+#
+# **Theorem F** ([section 6](../notebooks/11_1_theory.ipynb#6.-Metropolis-Hastings)).
+
+# %%
+quiz("11.1-P-3", "EKBHLAF")  # answer
+
+# %% [markdown] tags=["solution"]
+# E, K and B, in any order, give the formula H for the flow. L may come anywhere before A, which is detailed balance, and F ends the proof. In an exam, the case B and the atom in E are the points most easily forgotten.
+#
+# C and J claim a symmetry that only the flow has. D forgets the rejections, and G forgets the minimum.
+
+# %% [markdown]
+# ### 11.1-P-4
+#
+# **Theorem G** ([section 7](../notebooks/11_1_theory.ipynb#7.-The-Gibbs-sampler)).
+
+# %%
+quiz("11.1-P-4", "JBGEKAD")  # answer
+
+# %% [markdown] tags=["solution"]
+# J and B, in either order, give the joint density G. E may come anywhere before K, the claim for one update. A is the step of the induction, and D its conclusion.
+#
+# C and H both ignore the dependence between coordinates. F is refuted by Theorem I.
+
+# %% [markdown]
+# ### 11.1-P-5
+#
+# **Proposition 11.4** ([section 5](../notebooks/11_1_theory.ipynb#5.-Markov-chains)).
+
+# %%
+quiz("11.1-P-5", "DLAHFBJ")  # answer
+
+# %% [markdown] tags=["solution"]
+# A and H, in either order, give F, the total flow into one point. With L, that gives B. D may come anywhere before J.
+#
+# C integrates over the wrong argument of $k$. E and G forget the atom. K confuses equal flows with a symmetric $k$.
 
 # %% [markdown]
 # ## Your progress

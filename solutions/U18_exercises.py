@@ -28,7 +28,7 @@ plt.rcParams.update(plots.STYLE)  # gives your own figures the look of the cours
 # %% [markdown]
 # ## Rank C: quizzes
 #
-# Run a quiz and click an option to see why it is right or wrong. Your latest click is your answer. It is kept in your workbook, and in this notebook when you save it.
+# <span data-site="Click an option to see why it is right or wrong.">Run a quiz and click an option to see why it is right or wrong. Your latest click is your answer. It is kept in your workbook, and in this notebook when you save it.</span>
 
 # %% [markdown]
 # ### 18-C-1

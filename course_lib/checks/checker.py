@@ -4,12 +4,15 @@ import difflib
 import inspect
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
-from course_lib.checks import questions, record
+from course_lib.checks import record
 from course_lib.checks.exercise import MARKS, UNFINISHED, Exercise, Result
+from course_lib.checks.quizzes.proofs import PUZZLES
+from course_lib.checks.quizzes.questions import QUESTIONS
+from course_lib.checks.quizzes.state import QUIZZES, chosen
 from course_lib.checks.readers.values import entries, is_blank, labelled, tidy
 from course_lib.checks.sets import practice, theory
 from course_lib.checks.waiting import patiently
@@ -20,8 +23,16 @@ from course_lib.text import Text
 if TYPE_CHECKING:
     import pandas as pd
 
-SETS = {"11.1": theory.EXERCISES, "U18": questions.EXERCISES | practice.EXERCISES}
-EXERCISES = SETS["11.1"] | SETS["U18"]
+
+def _quizzes(ids: Iterable[str]) -> dict[str, Exercise]:
+    return {id: Exercise(QUIZZES[id].title, QUIZZES[id].judge, QUIZZES[id].hints) for id in ids}
+
+
+SETS = {
+    "11.1": theory.EXERCISES | _quizzes(PUZZLES),
+    "U18": _quizzes(QUESTIONS) | practice.EXERCISES,
+}
+EXERCISES = {id: exercise for one in SETS.values() for id, exercise in one.items()}
 _hints_given: Counter[str] = Counter()
 
 
@@ -87,8 +98,7 @@ def judge(id: str, answer: object = ..., **parts: object) -> Result:
 def check(id: str, answer: object = ..., **parts: object) -> Result:
     """Judge an answer. The result has a status, a message and, for samplers, a plot()."""
     result = judge(id, answer, **parts)
-    question = questions.QUESTIONS.get(result.id)
-    record.save(result.id, result.status, question and question.chosen(parts.get("answer", answer)))
+    record.save(result.id, result.status, chosen(result.id, parts.get("answer", answer)))
     return result
 
 
@@ -104,11 +114,11 @@ def progress(chapter: str | None = None) -> "pd.DataFrame":
     """A table of the latest result of each exercise, for "11.1", for "U18", or for both."""
     import pandas as pd
 
-    chosen = EXERCISES if chapter is None else as_choice("chapter", str(chapter).upper(), SETS)
+    shown = EXERCISES if chapter is None else as_choice("chapter", str(chapter).upper(), SETS)
     saved = record.statuses()
-    statuses = [saved.get(id, "not attempted") for id in chosen]
+    statuses = [saved.get(id, "not attempted") for id in shown]
     columns = {
-        "exercise": [exercise.title for exercise in chosen.values()],
+        "exercise": [exercise.title for exercise in shown.values()],
         "status": [f"{MARKS.get(status, '?')} {status}" for status in statuses],
     }
-    return pd.DataFrame(columns, index=list(chosen))
+    return pd.DataFrame(columns, index=list(shown))

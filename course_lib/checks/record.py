@@ -6,7 +6,7 @@ Outside a workbook, and in its solutions, results last only as long as the kerne
 import sys
 from collections import defaultdict
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from course_lib import storage
@@ -18,11 +18,12 @@ _FIRST_FOLDER = Path.cwd()  # a notebook may leave it by os.chdir
 @dataclass(frozen=True)
 class Attempt:
     status: str
-    choice: str | None = None  # a quiz's letter
+    choice: str | None = None  # a question's letter, or the letters of a proof's steps
+    draft: str | None = None  # a proof's steps, if they have changed since it was checked
 
     def __post_init__(self) -> None:
-        if not isinstance(self.status, str) or not isinstance(self.choice, str | None):
-            raise TypeError(f"A status and a choice must be text, but got {self}.")
+        if not all(isinstance(x, str) for x in (self.status, self.choice or "", self.draft or "")):
+            raise TypeError(f"A status, a choice and a draft must be text, but got {self}.")
 
 
 # For each progress file, the attempts that it does not hold yet. None stands for no file.
@@ -31,7 +32,7 @@ _told: set[str] = set()
 
 
 def save(id: str, status: str, answer: object = None) -> None:
-    """Record a result. answer is a quiz's chosen letter; no other kind of answer is kept.
+    """Record a result. answer is a quiz's chosen letters; no other kind of answer is kept.
 
     "not attempted" erases nothing, so running a blank copy of a notebook costs no progress.
     A file that cannot be written gives a message, never an error.
@@ -42,14 +43,26 @@ def save(id: str, status: str, answer: object = None) -> None:
         _synchronise(file)
 
 
+def save_draft(id: str, draft: str) -> None:
+    """Keep a proof that has not been checked. The latest result stands."""
+    file = _file()
+    latest = _synchronise(file).get(id, Attempt("not attempted"))
+    _unwritten[file][id] = replace(latest, draft=draft)
+    _synchronise(file)
+
+
+def attempts() -> dict[str, Attempt]:
+    return _synchronise(_file())
+
+
 def statuses() -> dict[str, str]:
     """The latest status of each exercise that has been attempted."""
-    return {id: attempt.status for id, attempt in _synchronise(_file()).items()}
+    return {id: attempt.status for id, attempt in attempts().items()}
 
 
 def choices() -> dict[str, str]:
-    """The latest letter chosen in each quiz that has been answered."""
-    return {id: attempt.choice for id, attempt in _synchronise(_file()).items() if attempt.choice}
+    """The latest letters chosen in each quiz that has been answered."""
+    return {id: attempt.choice for id, attempt in attempts().items() if attempt.choice}
 
 
 def parse(exercises: dict[str, dict[str, str]]) -> dict[str, Attempt]:
@@ -85,9 +98,9 @@ def _synchronise(file: Path | None) -> dict[str, Attempt]:
     """Write what is still unwritten, if that can be done, and return every attempt."""
     if file is not None:
         try:
-            attempts = add(file, _unwritten[file])
+            held = add(file, _unwritten[file])
             _unwritten[file].clear()
-            return attempts
+            return held
         except (OSError, storage.NewerFormat) as error:
             if str(error) not in _told:
                 _told.add(str(error))

@@ -6,7 +6,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect
 
-from course_lib.checks.questions import QUESTIONS
+from course_lib.checks.quizzes.questions import QUESTIONS
 from course_lib.storage import WIDGET_VIEW
 from course_lib.workbook.build import METADATA
 from course_lib.workbook.saving import choices_in

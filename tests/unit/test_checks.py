@@ -13,7 +13,8 @@ import course_lib as cl
 from course_lib import watchdog
 from course_lib.checks import check, checker, hint, progress, quiz, waiting
 from course_lib.checks.judges.walk_law import Law, moved_below
-from course_lib.checks.questions import QUESTIONS
+from course_lib.checks.quizzes import page
+from course_lib.checks.quizzes.questions import QUESTIONS
 from course_lib.checks.readers.values import agrees
 from tests.answers import RIGHT, WRONG, formulas, walks
 
@@ -303,4 +304,4 @@ def test_each_click_is_explained_and_counted(id):
         messages.add(question.feedback.value)
         statuses.append(progress()["status"][id])
     assert len(messages) == len(statuses) and statuses.count("✓ passed") == 1
-    assert QUESTIONS[id].text in question._repr_mimebundle_()["text/markdown"]
+    assert QUESTIONS[id].text in page.still(question.quiz)["text/markdown"]

@@ -92,6 +92,16 @@ def hand_in(folder, outside):
         )
     typed.metadata[METADATA_KEY]["choices"] = {"18-C-2": "C"}  # saved after that click
     give("typist", typed)
+    start(folder / "prover")
+    clicked = {"11.1-P-1": record.Attempt("passed", "HDKAFJC", draft="H")}
+    clicked |= {"11.1-P-5": record.Attempt("not attempted", draft="DLAHFBJ")}
+    record.add(folder / "prover" / record.FILE, clicked)
+    proofs = click(fresh(THEORY), "11.1-P-2", "KCGAMELB")
+    check_cell(proofs, "11.1-P-3").source = 'quiz("11.1-P-3", "l, b, k, e, h, a, f")'
+    add_after(
+        proofs, check_cell(proofs, "11.1-P-4"), new_code_cell('check("11.1-P-4", [*"EBJGKAD"])')
+    )
+    give("prover", proofs)
     give("copier", solve(fresh("solutions/11_1_exercises.ipynb"), THEORY), "solutions/a.ipynb")
 
     typo = theory(e2="def threshold(y)\n    return 1")
@@ -201,6 +211,12 @@ def test_forgery_earns_nothing_and_choices_are_judged_again(marked):
 
 def test_a_typed_letter_counts_unless_a_click_came_later(marked):
     assert attempts(marked.rows["typist"]) == passed("18-C-1", "18-C-2")
+
+
+def test_a_proof_counts_whether_clicked_or_typed_but_a_draft_does_not(marked):
+    right = passed("11.1-P-1", "11.1-P-3", "11.1-P-4")
+    assert attempts(marked.rows["prover"]) == right | {"11.1-P-2": "failed"}
+    assert "11.1-P-2: failed. Your steps are sound so far" in marked.page
 
 
 def test_a_syntax_error_costs_only_its_exercise(marked):

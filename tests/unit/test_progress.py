@@ -111,6 +111,22 @@ def test_the_solutions_and_other_folders_write_nothing(
     assert record.statuses() == {}
 
 
+def test_a_proof_reopens_as_it_was_left_and_its_last_check_counts(workbook):
+    def click(*actions):
+        host = quiz("11.1-P-4")  # afresh, as after a restart
+        for action in actions:
+            host.buttons[action].click()
+        return host.quiz.draft, progress("11.1")["status"]["11.1-P-4"]
+
+    assert click("pick:J", "pick:G") == ("JG", "○ not attempted")
+    assert click("check") == ("JG", "✗ failed")
+    assert click("pick:B", "up:B", *(f"pick:{s}" for s in "EKAD"), "check")[1] == "✓ passed"
+    assert click("drop:G") == click() == ("JBEKAD", "✓ passed")
+    assert click("clear") == click() == ("", "✓ passed")
+    check("11.1-P-4", "e, f")
+    assert click() == ("EF", "✗ failed") and record.choices() == {"11.1-P-4": "EF"}
+
+
 def test_a_quiz_reopens_as_it_was_answered_whether_clicked_or_typed(workbook):
     assert quiz("18-C-2").choice.value is None
     quiz("18-C-2").choice.value = "C"

@@ -164,7 +164,7 @@ class Marker:
         self.send(Marked(id, known.mark()))
         return result
 
-    def quiz(self, id: str, answer: str | None = None) -> None:
+    def quiz(self, id: str, answer: object = None) -> None:
         """Stands in for quiz. Clicks are not in the code, and are judged elsewhere."""
         if answer is not None:
             self.check(id, answer)

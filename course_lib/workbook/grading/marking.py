@@ -8,7 +8,7 @@ from pathlib import Path
 
 from course_lib import storage
 from course_lib.checks.checker import judge
-from course_lib.checks.questions import QUESTIONS
+from course_lib.checks.quizzes.state import QUIZZES
 from course_lib.workbook import course
 from course_lib.workbook.grading import reports, submissions, watching, written
 from course_lib.workbook.grading.kernel import BLANK, EARNED, Job, Mark
@@ -123,10 +123,10 @@ def _run(paper: Paper, limits: Limits, notes: list[str]) -> dict[str, Mark]:
 def _quiz_marks(paper: Paper, typed: dict[str, Mark]) -> dict[str, Mark]:
     """Judge the chosen letters again. A typed one beats a click, unless the click came later."""
     marks = {}
-    for id in paper.ids.intersection(QUESTIONS):
+    for id in paper.ids.intersection(QUIZZES):
         is_typed = typed[id].status in ("passed", "failed")
-        if letter := (paper.latest_choices if is_typed else paper.choices).get(id):
-            result = judge(id, letter)
+        if letters := (paper.latest_choices if is_typed else paper.choices).get(id):
+            result = judge(id, letters)
             marks[id] = Mark(result.status, result.message)
     return marks
 

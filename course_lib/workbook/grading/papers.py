@@ -37,7 +37,7 @@ class Paper:
     """One of a student's notebooks."""
 
     folder: Path
-    choices: dict[str, str]  # each quiz's letter
+    choices: dict[str, str]  # each quiz's letters
     latest_choices: dict[str, str]  # those known to be the latest answer, typed or clicked
     ids: set[str] = field(default_factory=set)
     code: list[tuple[str | None, str]] = field(default_factory=list)  # (exercise, source)

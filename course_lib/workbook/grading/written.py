@@ -5,12 +5,11 @@ import html
 import mimetypes
 from pathlib import Path
 from urllib.parse import unquote
-from xml.etree.ElementTree import tostring
 
 import mistune
-from latex2mathml.converter import convert_to_element
 from nbformat import NotebookNode
 
+from course_lib.mathml import formula
 from course_lib.workbook.grading.papers import Paper
 from course_lib.workbook.grading.reports import Student
 
@@ -33,29 +32,16 @@ def _render(cell: NotebookNode, folder: Path, submission: Path) -> str:
         return f"<pre>{html.escape(cell.source)}</pre>"
 
 
-def _formula(tex: str, display: str) -> str:
-    try:
-        math = convert_to_element(tex, display=display)
-    except Exception:  # the converter's errors have no common class
-        return f"<code>{html.escape(tex)}</code>"
-    for element in math.iter():
-        # It writes symbols as entities, and its own way of undoing that would let markup through.
-        element.text = element.text and html.unescape(element.text)
-        element.attrib.pop("href", None)
-        element.attrib.pop("style", None)
-    return tostring(math, encoding="unicode")
-
-
 class _Renderer(mistune.HTMLRenderer):
     def __init__(self, cell: NotebookNode, folder: Path, submission: Path) -> None:
         super().__init__(escape=True)
         self.cell, self.folder, self.submission = cell, folder, submission
 
     def inline_math(self, text: str) -> str:
-        return _formula(text, "inline")
+        return formula(text, "inline")
 
     def block_math(self, text: str) -> str:
-        return _formula(text, "block")
+        return formula(text, "block")
 
     def heading(self, text: str, level: int, **_: object) -> str:
         return f"<p><b>{text}</b></p>"  # the page's headings are the exercises and the students

@@ -1,9 +1,7 @@
 """The rank C quizzes of chapter U18. Every option has its own explanation."""
 
-from contextlib import suppress
 from dataclasses import dataclass, field
 
-from course_lib.checks.exercise import Exercise
 from course_lib.checks.readers.values import letter, tidy
 from course_lib.learner import Mistake
 
@@ -21,16 +19,14 @@ class Question:
     def lettered(self) -> dict[str, str]:
         return dict(zip("ABCD", self.options))
 
-    def chosen(self, answer: object) -> str | None:
-        """The letter that an answer stands for, if it stands for one."""
+    def read(self, answer: object) -> str:
+        """The letter that an answer stands for."""
         spelled = {tidy(text).rstrip("."): key for key, text in self.lettered.items()}
         key = (spelled | self.aliases).get(tidy(str(answer)).rstrip("."))
-        with suppress(Mistake):
-            key = key or letter(answer, "".join(self.lettered))
-        return key
+        return key or letter(answer, "".join(self.lettered))
 
     def judge(self, answer: object) -> str:
-        chosen = self.chosen(answer) or letter(answer, "".join(self.lettered))
+        chosen = self.read(answer)
         why = self.options[self.lettered[chosen]]
         if chosen != self.right:
             raise Mistake(why)
@@ -160,4 +156,3 @@ QUESTIONS = {
         ["What is r when the step is tiny?", "Recall the three traces of section 8."],
     ),
 }
-EXERCISES = {id: Exercise(q.title, q.judge, q.hints) for id, q in QUESTIONS.items()}
