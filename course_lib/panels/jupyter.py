@@ -13,6 +13,7 @@ from course_lib.panels.digits import read, written
 from course_lib.panels.shell import Panel
 
 STYLE = frame.STYLE + Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
+PLAYING = "playing" if hasattr(widgets.Play, "playing") else "_playing"  # in ipywidgets 7
 
 
 class Track(widgets.IntSlider):
@@ -70,14 +71,14 @@ class Host:
     def _button(self, id: str, button: Button) -> widgets.Widget:
         def click(_: object) -> None:
             for player in self.players:
-                player.playing = False
+                setattr(player, PLAYING, False)
             self._ask(lambda: self.panel.press(id))
 
         def tick() -> None:
             before = self.panel.values
-            if play.playing:  # a tick may still be on its way when another button stops the play
+            if getattr(play, PLAYING):  # a tick may be on its way when another button stops play
                 self.panel.press(id)
-            play.playing = self.panel.values != before
+            setattr(play, PLAYING, self.panel.values != before)
 
         if button.every is None:
             widget = widgets.Button(description=button.label)
