@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from course_lib import panels
-from course_lib.checks.questions import QUESTIONS
+from course_lib.checks.quizzes.questions import QUESTIONS
 from course_lib.workbook.pack import pack
 from tests.browser import lab
 from tests.notebooks.reading import NAMES, output_text, read

@@ -8,8 +8,8 @@ import nbformat
 import pytest
 
 from course_lib.checks.checker import EXERCISES
-from course_lib.checks.questions import QUESTIONS
-from course_lib.checks.quiz import UNANSWERED
+from course_lib.checks.quizzes.page import UNANSWERED
+from course_lib.checks.quizzes.state import QUIZZES
 from course_lib.workbook import origins
 from course_lib.workbook.build import unrun_notebooks
 from tests.notebooks.reading import CHAPTERS, NAMES, output_text, read, sections
@@ -77,7 +77,7 @@ def test_the_stated_outputs():
 )
 def test_every_exercise_is_checked(folder, statuses):
     text = "\n".join(output_text(cell) for name in SETS for cell in read(f"{folder}/{name}").cells)
-    silent = list(QUESTIONS) if folder == "exercises" else []  # a quiz has no verdict until a click
+    silent = list(QUIZZES) if folder == "exercises" else []  # a quiz has no verdict until a click
     assert text.count(UNANSWERED) == len(silent)
     assert sorted(re.findall(rf"(?m)^(\S+): (?:{statuses})\.", text) + silent) == sorted(EXERCISES)
 
