@@ -1,6 +1,7 @@
 """Make, label and show a matplotlib figure in the course's style, leaving all others alone."""
 
 from io import BytesIO
+from itertools import combinations
 from typing import Any
 
 import matplotlib as mpl
@@ -43,14 +44,27 @@ class CourseAxes(Axes):
             return super().legend(*arguments, **options)
 
 
-def row(n: int = 1, height: float = 3.2, **shared: Any) -> Any:
-    """A new figure's axes: one, or an array of n side by side."""
+def _subplots(rows: int, columns: int, height: float, **shared: Any) -> Any:
     figure = plt.figure(figsize=(9, height), layout="constrained")
     with mpl.rc_context(STYLE):
-        axes = figure.subplots(1, n, subplot_kw={"axes_class": CourseAxes}, **shared)
+        axes = figure.subplots(rows, columns, subplot_kw={"axes_class": CourseAxes}, **shared)
     for ax in figure.axes:
         ax.tick_params(labelsize=STYLE["font.size"], labelfontfamily=FONTS)
     return axes
+
+
+def row(n: int = 1, height: float = 3.2, **shared: Any) -> Any:
+    """A new figure's axes: one, or an array of n side by side."""
+    return _subplots(1, n, height, **shared)
+
+
+def triangle(n: int, title: str) -> dict[tuple[int, int], Axes]:
+    """A new figure's axes, by row and column: those on and below the diagonal of an n × n grid."""
+    axes = _subplots(n, n, min(9, 2.2 + 1.4 * n), sharex="col", sharey="row", squeeze=False)
+    axes[0, 0].figure.suptitle(title, x=0.01, ha="left", parse_math=False, fontfamily=FONTS)
+    for i, j in combinations(range(n), 2):
+        axes[i, j].remove()
+    return {(i, j): axes[i, j] for i in range(n) for j in range(i + 1)}
 
 
 def show(alt: str) -> None:
@@ -71,18 +85,18 @@ def labelled(ax: Axes | None, title: str, xlabel: str, ylabel: str) -> Axes:
     return ax
 
 
-def add_legend(ax: Axes) -> None:
+def add_legend(ax: Axes, least: int = 2) -> None:
     """Name the labelled marks: below the figure, clear of the draws, if its layout makes room."""
     figure = ax.get_figure(root=True)
     assert figure is not None
     if not isinstance(figure.get_layout_engine(), ConstrainedLayoutEngine):
-        if len(ax.get_legend_handles_labels()[0]) > 1:
+        if len(ax.get_legend_handles_labels()[0]) >= least:
             ax.legend(loc="upper right", fontsize="x-small", ncols=3, handlelength=1)
         return
     found = [zip(*other.get_legend_handles_labels()) for other in figure.axes]
     handles = {label: handle for pairs in found for handle, label in pairs}
     figure.legends[:] = [legend for legend in figure.legends if legend.get_gid() != __name__]
-    if len(handles) > 1:
+    if len(handles) >= least:
         with mpl.rc_context(STYLE):
             legend = figure.legend(handles.values(), handles, loc="outside lower center", ncols=6)
         legend.set_gid(__name__)

@@ -1,9 +1,11 @@
 """Static figures. Each takes ax= and returns it; `show` displays the result with its alt text.
 
-`parameter` is a name or a position, and defaults to the first.
+`parameter` is a name or a position, and defaults to the first. `parameters` is one of those, the
+name of a vector, or a list of them, and defaults to all.
 """
 
 import math
+from collections.abc import Iterable, Sequence
 from typing import Any, cast
 
 import numpy as np
@@ -12,27 +14,51 @@ from matplotlib.axes import Axes
 from course_lib import geometry
 from course_lib.density import is_on_few_values, is_whole, kernel_density
 from course_lib.diagnostics import ess, summaries
-from course_lib.figures import STYLE, add_legend, labelled, row, show
-from course_lib.inputs import Array, as_array, as_count, as_warmup, functions
-from course_lib.inputs.draws import DrawsLike, parameters
+from course_lib.figures import FONTS, STYLE, add_legend, labelled, row, show, triangle
+from course_lib.inputs import Array, as_array, as_count, as_number, as_warmup, functions
+from course_lib.inputs.draws import Draws, DrawsLike, read
 from course_lib.inputs.laws import Density
 from course_lib.inputs.supports import Given
 from course_lib.runs import Run
 from course_lib.style import DRAWS, EXACT, GREY, PROPOSAL, WRONG, colour
 
 __all__ = ["DRAWS", "EXACT", "GREY", "PROPOSAL", "STYLE", "WRONG"]
-__all__ += ["acf", "areas", "histogram", "pairs", "rank", "row", "show", "trace"]
+__all__ += ["acf", "areas", "forest", "histogram", "pair_grid", "pairs", "rank", "trace"]
+__all__ += ["row", "show"]
 
 Parameter = str | int
+Parameters = Parameter | Sequence[Parameter] | None
 LONG = 10_000  # past this many draws, a trace is drawn as its envelope
+MOST_ROWS, MOST_PAIRED = 100, 8  # past these many parameters, no label could be read
 
 
 def _pick(draws: DrawsLike, parameter: Parameter) -> tuple[str, Array]:
-    named = parameters(draws)
+    named = read(draws).quantities
     for i, (name, x) in enumerate(named.items()):
         if parameter in (i, name):
             return name, as_array(name, x)
     raise ValueError(f"parameter is {parameter!r}; pass a position, or one of {list(named)[:20]}.")
+
+
+def _pick_several(held: Draws, parameters: Parameters, least: int, most: int) -> dict[str, Array]:
+    known = list(held.quantities)
+    if parameters is None:
+        parameters = [name for name in known if name not in held.undefined]
+    elif isinstance(parameters, str) or not isinstance(parameters, Iterable):
+        parameters = [parameters]
+    names: list[str] = []
+    for wanted in parameters:
+        found = [name for i, name in enumerate(known) if wanted in (i, name)]
+        found = found or [name for name in known if name.startswith(f"{wanted}[")]
+        if not found:
+            raise ValueError(f"parameters has {wanted!r}; pass positions, or some of {known[:20]}.")
+        names += found
+    if not least <= len(set(names)) <= most:
+        raise ValueError(
+            f"this plot shows {least} to {most} parameters, but was given {len(set(names))}; "
+            f"pass parameters, a list of names from {known[:20]}."
+        )
+    return {name: as_array(name, held.quantities[name]) for name in names}
 
 
 def trace(
@@ -204,6 +230,48 @@ def areas(
     return ax
 
 
+def forest(
+    draws: DrawsLike,
+    parameters: Parameters = None,
+    *,
+    prob: float = 0.95,
+    labels: Iterable[object] | None = None,
+    title: str = "Posterior intervals",
+    ax: Axes | None = None,
+) -> Axes:
+    """Each parameter's median and central interval. Row i, from the top, lies at y = i."""
+    named = _pick_several(read(draws), parameters, 1, MOST_ROWS)
+    if not 0 < (prob := as_number("prob", prob)) < 1:
+        raise ValueError(f"prob is {prob}; pass a share between 0 and 1, such as 0.95.")
+    texts = [str(label) for label in (named if labels is None else labels)]
+    if len(texts) != len(named):
+        raise ValueError(f"labels has {len(texts)} entries; pass one for each of {list(named)}.")
+    shares, rows = [(1 - prob) / 2, 0.5, (1 + prob) / 2], np.arange(len(named))
+    low, median, high = np.transpose([np.quantile(x, shares) for x in named.values()])
+    ax = labelled(ax or row(1, 1.5 + len(rows) / 4), title, "value", "")
+    ax.hlines(rows, low, high, color=DRAWS, linewidth=2, label=f"central {100 * prob:g}% interval")
+    ax.plot(median, rows, "o", color=DRAWS, label="median")
+    ax.set_yticks(rows, texts, parse_math=False, fontfamily=FONTS)
+    ax.set_ylim(len(rows) - 0.5, -0.5)
+    add_legend(ax)
+    return ax
+
+
+def _scatter(ax: Axes, xs: Array, ys: Array, held: Draws) -> None:
+    """A colour for each chain; or, if any path diverged, one colour for all, and crosses."""
+    for c, points in enumerate(zip(xs, ys)):
+        shade = DRAWS if held.divergences else colour(c)
+        ax.plot(*points, ".", markersize=3, markeredgewidth=0, alpha=0.35, color=shade)
+    if not held.divergences:
+        return
+    diverged = np.asarray(held.sampler["divergent__"]) != 0
+    if diverged.shape == xs.shape:
+        ax.plot(xs[diverged], ys[diverged], "x", markersize=5, color=WRONG, label="divergence")
+        add_legend(ax, least=1)
+    else:  # the draws were cut from a run, and no longer line up with its record
+        ax.xaxis.label.set_text(f"{ax.get_xlabel()}\n(divergences are not marked)")
+
+
 def pairs(
     draws: DrawsLike,
     x: Parameter = 0,
@@ -212,9 +280,23 @@ def pairs(
     title: str = "Joint draws",
     ax: Axes | None = None,
 ) -> Axes:
-    """One parameter against another, with a colour for each chain."""
+    """One parameter against another, with a colour for each chain or a cross at each divergence."""
     (x_name, xs), (y_name, ys) = _pick(draws, x), _pick(draws, y)
     ax = labelled(ax, title, x_name, y_name)
-    for c, points in enumerate(zip(xs, ys)):
-        ax.plot(*points, ".", markersize=3, markeredgewidth=0, alpha=0.35, color=colour(c))
+    _scatter(ax, xs, ys, read(draws))
     return ax
+
+
+def pair_grid(
+    draws: DrawsLike, parameters: Parameters = None, *, title: str = "Joint draws"
+) -> dict[tuple[str, str], Axes]:
+    """`pairs` for every two parameters, in a new figure. Gives the axes by their x and y names."""
+    held = read(draws)
+    named = _pick_several(held, parameters, 2, MOST_PAIRED)
+    names, found = list(named), {}
+    for (i, j), ax in triangle(len(names) - 1, title).items():
+        x, y = names[j], names[i + 1]
+        found[x, y] = labelled(ax, "", x, y)
+        _scatter(ax, named[x], named[y], held)
+        ax.label_outer()
+    return found

@@ -1,3 +1,4 @@
+import itertools
 import subprocess
 import sys
 
@@ -176,3 +177,68 @@ def test_a_spike_and_a_stuck_stretch_are_visible_in_a_long_trace():
 
     assert darkest(50_000, 4.8) < 160 and darkest(110_000, 3) < 160
     assert darkest(110_000, 0) == 255
+
+
+def vector_draws():
+    rng = np.random.default_rng(3)
+    draws = {NAME: rng.normal(size=(2, 50)), "v": rng.exponential(size=(2, 50, 3))}
+    return draws | {"divergent__": rng.random((2, 50)) < 0.1}
+
+
+@pytest.mark.filterwarnings("error")
+def test_forest_has_each_median_and_central_interval_from_the_top_down():
+    draws = vector_draws()
+    ax = plots.forest(draws, ["v", 0], prob=0.8, title=NAME)
+    ax.figure.canvas.draw()
+    x = np.column_stack([draws["v"].reshape(-1, 3), draws[NAME].ravel()])
+    ends = np.array(ax.collections[0].get_segments())
+    assert_allclose(ends[..., 0].T, np.quantile(x, [0.1, 0.9], axis=0))
+    assert_allclose(ax.lines[0].get_xydata().T, [np.median(x, axis=0), ends[:, 0, 1]])
+    assert [label.get_text() for label in ax.get_yticklabels()] == ["v[0]", "v[1]", "v[2]", NAME]
+    assert ax.get_yticks().tolist() == [0, 1, 2, 3] and ax.yaxis_inverted()
+    labels = plots.forest(draws, "v", labels=np.array([7, 8, 9])).get_yticklabels()
+    assert [label.get_text() for label in labels] == ["7", "8", "9"]
+
+
+@pytest.mark.filterwarnings("error")
+def test_pair_grid_has_every_pair_with_its_divergences():
+    draws = vector_draws()
+    named = {NAME: draws[NAME]} | {f"v[{j}]": draws["v"][..., j] for j in range(3)}
+    axes = plots.pair_grid(draws, title=NAME)
+    figure = pyplot.gcf()
+    figure.canvas.draw()
+    assert set(axes) == set(itertools.combinations(named, 2)) and len(figure.axes) == 6
+    for (x, y), ax in [*axes.items(), (("v[2]", NAME), plots.pairs(draws, "v[2]", NAME))]:
+        points = np.stack([named[x], named[y]], axis=-1)
+        assert_array_equal([line.get_xydata() for line in ax.lines[:2]], points)
+        assert_array_equal(ax.lines[2].get_xydata(), points[draws["divergent__"]])
+    assert [text.get_text() for text in figure.legends[0].get_texts()] == ["divergence"]
+
+
+def test_pairs_marks_a_runs_divergences_in_derived_draws_and_claims_none_otherwise():
+    run = cl.hmc(lambda x: -np.sum(x**4), lambda x: -4 * x**3, [[0, 0]] * 2, 200, 0.6, rng=1)
+    for draws in (run, run.derive(lambda a, b: {"c": a, "d": a + b}), np.exp(run.draws)):
+        assert len(plots.pairs(draws).lines[-1].get_xdata()) == run.divergences > 0
+    part = run.draws[:, ::2]
+    assert len((ax := plots.pairs(part)).lines) == 2 and "not marked" in ax.get_xlabel()
+    (ax,) = plots.pair_grid(RUN).values()
+    assert len(ax.lines) == 2 and not ax.figure.legends
+
+
+@pytest.mark.parametrize(
+    ("plot", "arguments", "message"),
+    [
+        (plots.forest, {"parameters": "w"}, r"has 'w'.*'v\[0\]'"),
+        (plots.forest, {"parameters": []}, "1 to 100 parameters, but was given 0"),
+        (plots.forest, {"labels": ["one"]}, "labels has 1 entries"),
+        (plots.forest, {"prob": 95}, "prob is 95"),
+        (plots.forest, {"draws": np.ones((1, 200, 101))}, "was given 101"),
+        (plots.pair_grid, {"parameters": ["v[1]", 2]}, "2 to 8 parameters, but was given 1"),
+        (plots.pair_grid, {"draws": np.ones((1, 20, 9))}, "was given 9; pass parameters"),
+        (plots.pair_grid, {"draws": {"a": [1, 2], "b": [1, np.nan]}}, "nan"),
+    ],
+)
+def test_plots_of_several_parameters_refuse_bad_input_before_drawing(plot, arguments, message):
+    with pytest.raises(ValueError, match=message):
+        plot(**{"draws": vector_draws()} | arguments)
+    assert not pyplot.get_fignums()
