@@ -1,6 +1,7 @@
-"""The chapters' two real posteriors, and their exact answers by integration on a grid."""
+"""The course's data, and chapter U18's two posteriors with their exact answers on a grid."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,8 @@ from course_lib.inputs import Array
 from course_lib.inputs.streams import RStream
 
 Theta = Array | tuple[Array, Array]  # one point, or two axes of a grid
+
+DATA = Path(__file__).with_name("data")  # CSV files, and a README.md that credits them
 
 # Racine, Grieve, Flühler and Smith (1986): four groups of five animals.
 LOG_DOSE = np.array([-0.86, -0.30, -0.05, 0.73])
