@@ -24,6 +24,8 @@ def _cell(ax: Axes) -> str:
     area = f"margin:{p.top}em 0 {p.bottom:.2f}em {p.left:.2f}em;width:calc(100% - {beside:.2f}em)"
     if ax.aspect:
         cell += f";max-width:{ax.aspect * (ax.height - over) + beside:.2f}em"
+        # For a host that chooses the heights itself, as the slides do.
+        cell += f";--aspect:{ax.aspect:g};--over:{over:.2f}em;--beside:{beside:.2f}em"
         area += f";aspect-ratio:{ax.aspect:g};height:auto"
     else:
         cell += f";height:min({ax.height}em,var(--tallest))"

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 LINES = re.compile(r"(?=\n)")
-SENTENCES = re.compile(r"(?=\n)|(?<=[.?!])(?= )")
+SENTENCES = re.compile(r"(?=\n)|(?<=[.?!])(?= )|(?<=-->)(?= )")  # a slide's mark stands alone
 
 
 class Change(NamedTuple):
