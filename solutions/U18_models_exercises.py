@@ -127,7 +127,9 @@ ax.plot(y, range(6), "D", color=plots.PROPOSAL, label="the trial's own estimate"
 ax.axvline(0, color=plots.GREY)
 plots.forest(posterior, "theta", labels=trials["trial"], title="Five trials lean one way", ax=ax)
 ax.set_xlabel("log odds ratio of death")
-plots.show("Five intervals are centred below 0. That of the largest trial, AMIS, is centred near 0.")
+plots.show(
+    "Five intervals are centred below 0. That of the largest trial, AMIS, is centred near 0."
+)
 
 new_trial = rng.normal(posterior["mu"], posterior["tau"])
 print(f"P(mu < 0) = {np.mean(posterior['mu'] < 0):.2f}")

@@ -24,7 +24,8 @@ def effective_size(x: Array) -> float:
     rho = autocorrelations(x)
     pairs = rho[:-1:2] + rho[1::2]
     last = (x.shape[1] - 4) // 2  # later pairs rest on a handful of draws
-    k = min([last, *np.flatnonzero(pairs <= 0)[:1]])  # the first pair that is left out
+    not_positive = np.flatnonzero(pairs[:last] <= 0)
+    k = not_positive[0] if len(not_positive) else last  # the first pair that is left out
     decreasing = np.minimum.accumulate(pairs[:k])  # no pair may exceed the one before
     tau = -1 + 2 * decreasing.sum()
     # Two small refinements from Stan, which matter only if the draws alternate about their mean:
@@ -34,11 +35,15 @@ def effective_size(x: Array) -> float:
 
 
 def autocorrelations(x: Array) -> Array:
-    """ρ₀, ρ₁, ρ₂, … of all the chains together, at least until a pair of them is negative."""
+    """ρ₀, ρ₁, ρ₂, … of all the chains together, at least until a pair of them is negative.
+
+    As in R-hat, W is the variance within the chains, and V̂ adds that between them. If the chains
+    agree, ρₖ is about γₖ/γ₀; if they do not, it stays high.
+    """
     n = x.shape[1]
     for n_lags in (min(6 + n // 8, n), n):  # the early lags nearly always suffice, and cost less
         gamma = autocovariance(x, n_lags)
-        W = gamma[0] * n / (n - 1)  # W and V̂ are R-hat's, so chains that disagree keep ρ high
+        W = gamma[0] * n / (n - 1)
         V_hat = gamma[0] + x.mean(axis=1).var(ddof=1)
         rho = np.append(1, 1 - (W - gamma[1:]) / V_hat)
         if (rho[:-1:2] + rho[1::2] < 0).any():
@@ -75,10 +80,13 @@ def acf(x: DrawsLike, max_lag: int = 50) -> Array:
 
 
 def ess_bulk(draws: DrawsLike) -> Statistic:
-    """How many independent draws would locate the centre as well. Aim above 400.
+    """Effective sample size: how many independent draws would locate the centre as well.
 
-    Split each chain in two, replace the draws by the normal quantiles of their ranks, and take
-    ESS = N/(1 + 2(ρ₁ + ρ₂ + …)) of those. For the sum and the ρₖ, see `cl.diagnostics.ess??`.
+    Split each chain in two, which exposes drift. Replace the draws by the normal quantiles of their
+    ranks, which tames heavy tails. Then ESS = N/(1 + 2(ρ₁ + ρ₂ + …)), where N counts all the draws
+    and ρₖ is the correlation of draws k apart. Aim above 400.
+
+    For the sum, see `cl.diagnostics.ess??`; for the split and the ranks, `cl.diagnostics.rhat??`.
     """
     return per_parameter(lambda x: effective_size(normal_scores(split(x))), draws, LEAST_DRAWS)
 

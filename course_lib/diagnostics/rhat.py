@@ -31,7 +31,7 @@ def split(x: Array) -> Array:
 
 
 def normal_scores(x: Array) -> Array:
-    """Replace each draw by the normal quantile of its rank among all draws."""
+    """Replace each draw by Φ⁻¹((r − 3/8)/(N + 1/4)), where r is its rank among all N draws."""
     _, which, counts = np.unique(x, return_inverse=True, return_counts=True)
     ranks = np.cumsum(counts) - (counts - 1) / 2  # equal draws share their average rank
     return rank_scores(ranks, x.size)[which].reshape(x.shape)

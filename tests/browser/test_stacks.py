@@ -63,7 +63,8 @@ def test_every_notebook_says_the_same_on_colabs_versions(colab, name, tmp_path):
         return [output_text(cell).split() for cell in notebook.cells]
 
     python, copy = colab[0], tmp_path / "copy"
-    env = os.environ | {"PATH": f"{python.parent}{os.pathsep}{os.environ['PATH']}"}
+    path = f"{python.parent}{os.pathsep}{os.environ['PATH']}"
+    env = os.environ | {"PATH": path, "TQDM_DISABLE": "1"}
     command = [python, "-m", "nbconvert", "--execute", "--to", "notebook", "--output", copy]
     subprocess.run([*command, "--CoalesceStreamsPreprocessor.enabled=True", ROOT / name], env=env)
     assert said(nbformat.read(copy.with_suffix(".ipynb"), 4)) == said(read(name))
@@ -112,14 +113,16 @@ def test_panels_and_quizzes_work_under_ipywidgets_7(colab, chromium, tmp_path, m
 def test_panels_and_quizzes_work_in_notebook_7(chromium, tmp_path, monkeypatch):
     python = environment(tmp_path / "venv", "-c", ROOT / "requirements.lock", "notebook>=7", ROOT)
     monkeypatch.setattr(sys, "executable", str(python))
-    with lab.server(tmp_path / "workbook", tmp_path) as info:
+    expose = "--JupyterNotebookApp.expose_app_in_browser=True"
+    with lab.server(tmp_path / "workbook", tmp_path, expose) as info:
         cells = [nbformat.v4.new_code_cell(source) for source in CELLS]
         metadata = {"kernelspec": read(NAMES[0]).metadata.kernelspec}
         notebook = nbformat.v4.new_notebook(cells=cells, metadata=metadata)
         nbformat.write(notebook, tmp_path / "workbook/all.ipynb")
         page = chromium.new_page()
         page.goto(f"{info['url']}notebooks/all.ipynb?token={info['token']}")
-        page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for(timeout=90_000)
+        kernel = f"window.jupyterapp && {lab.NOTEBOOK}?.sessionContext?.session?.kernel"
+        page.wait_for_function(f"{kernel}?.status === 'idle'", timeout=90_000)
         page.get_by_role("menuitem", name="Run", exact=True).click()
         page.get_by_text("Run All Cells", exact=True).click()
         use_everything(page)

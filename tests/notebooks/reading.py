@@ -7,6 +7,7 @@ from tests.reference import ROOT
 FOLDERS = ("notebooks", "solutions", "exercises")
 NAMES = [f"{f}/{p.name}" for f in FOLDERS for p in sorted((ROOT / f).glob("*.ipynb"))]
 CHAPTERS = ["notebooks/11_1_theory.ipynb", "notebooks/U18_practice.ipynb"]
+LESSONS = [*CHAPTERS, "notebooks/U18_clinic.ipynb", "notebooks/U18_models.ipynb"]
 
 
 def read(name):

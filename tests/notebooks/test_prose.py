@@ -8,7 +8,7 @@ import pytest
 from course_lib import panels
 from course_lib.checks.checker import EXERCISES
 from course_lib.panels.theory.rejection import exact_acceptance
-from tests.notebooks.reading import CHAPTERS, NAMES, output_text, read, sections
+from tests.notebooks.reading import LESSONS, NAMES, output_text, read, sections
 from tests.reference import ROOT
 
 NUMBER = r"(?<![\w.§-])(?:\d+\.\d+|\d{1,3}(?:,\d{3})+|\d{2,})(?![\w-]|\.\d)"
@@ -17,6 +17,9 @@ GIVEN = {
     "11_1_theory": "11.1 11.2 11.3 11.4 11.5 11.6 0.1 1,000 10 20 10,000 20,000 95",
     "U18_practice": "10 11 11.1 11.6 1.01 1.1 400 4,000 5,000 20 50 90 95 100 1986",
     "U18_clinic": "0.05 200 100 50 10,000 4,000",
+    "U18_models": "1.01 2.5 11.1 15 16 99 1851 1961 1962 1973 1979 1981 1983 1991 2004 2013 2017 "
+    "2018 2020 2021 1701.02434 1804.06788 2011.01808",
+    "U18_models_exercises": "13 2,000 1860 1871 1932 1959 1970 1975 1978 1993",
     "U18_exercises": "20 50 42 400 1.01 95 5,000 0.05",
     "11_1_exercises": "11.1 11.2 11.6 0.1 98 10,000",
 }
@@ -112,15 +115,13 @@ def test_links(path):
 
 
 def test_the_chapters_lead_to_every_exercise():
-    text = "".join(markdown(ROOT / name) for name in [*CHAPTERS, "notebooks/U18_clinic.ipynb"])
+    text = "".join(markdown(ROOT / name) for name in LESSONS)
     assert [id for id in EXERCISES if f".ipynb#{id})" not in text] == []
 
 
 def test_the_glossary_has_every_japanese_term():
     terms = {
-        t
-        for name in CHAPTERS
-        for t in re.findall(r"\(([\w]*[ァ-鿿][\w]*)\)", markdown(ROOT / name))
+        t for name in LESSONS for t in re.findall(r"\(([\w]*[ァ-鿿][\w]*)\)", markdown(ROOT / name))
     }
     glossary = markdown(ROOT / "docs/glossary.md")
     assert len(terms) > 25 and [term for term in terms if term not in glossary] == []

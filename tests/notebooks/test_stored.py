@@ -12,10 +12,10 @@ from course_lib.checks.quizzes.page import UNANSWERED
 from course_lib.checks.quizzes.state import QUIZZES
 from course_lib.workbook import origins
 from course_lib.workbook.build import unrun_notebooks
-from tests.notebooks.reading import CHAPTERS, NAMES, output_text, read, sections
+from tests.notebooks.reading import LESSONS, NAMES, output_text, read, sections
 from tests.reference import ROOT
 
-SETS = ["11_1_exercises.ipynb", "U18_exercises.ipynb"]
+SETS = [name.removeprefix("solutions/") for name in NAMES if name.startswith("solutions/")]
 
 
 def test_every_notebook_agrees_with_its_source():
@@ -92,13 +92,13 @@ def test_the_exercises_leak_no_answer(name):
             secrets.append(cell.source)
         secrets += re.findall(r"(?s)# begin answer\n(.*?)# end answer", cell.source)
         secrets += re.findall(r"(?m)^(\w+ = (?!True).*)  # answer$", cell.source)
-    assert len(secrets) > 25
+    assert len(secrets) > 15  # or the patterns above have missed them
     assert [
         s for s in secrets if re.search(rf"(?m)(^|\W){re.escape(s.strip())}($|[^`\w])", text)
     ] == []
 
 
-@pytest.mark.parametrize("name", [*CHAPTERS, "notebooks/U18_clinic.ipynb"])
+@pytest.mark.parametrize("name", LESSONS)
 def test_each_section_needs_only_the_first_cell(name):
     preamble, *rest = (
         "\n".join(c.source for c in s if c.cell_type == "code") for s in sections(name)
