@@ -1,4 +1,7 @@
-"""Runs whose truth is known: each case has a fault, and a repair."""
+"""Standard faulty runs whose truth is known, each with a repair. Exercise 18-X-4 deals from them.
+
+The patients of the clinic notebook have the same faults on other models: see `ward`.
+"""
 
 import math
 from collections.abc import Callable
