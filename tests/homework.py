@@ -14,6 +14,7 @@ from course_lib.workbook.cli import main
 from tests.reference import DATA, ROOT
 
 THEORY, PRACTICE = "exercises/11_1_exercises.ipynb", "exercises/U18_exercises.ipynb"
+MODELS = "exercises/U18_models_exercises.ipynb"
 CHAPTER = "notebooks/U18_practice.ipynb"
 OLD_WORKBOOK = DATA / "workbook_0.1.0"
 

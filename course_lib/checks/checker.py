@@ -14,7 +14,7 @@ from course_lib.checks.quizzes.proofs import PUZZLES
 from course_lib.checks.quizzes.questions import QUESTIONS
 from course_lib.checks.quizzes.state import QUIZZES, chosen
 from course_lib.checks.readers.values import entries, is_blank, labelled, tidy
-from course_lib.checks.sets import practice, theory
+from course_lib.checks.sets import models, practice, theory
 from course_lib.checks.waiting import patiently
 from course_lib.inputs import as_choice
 from course_lib.learner import Malformed, Mistake, NotAttempted, Unfinished
@@ -30,7 +30,7 @@ def _quizzes(ids: Iterable[str]) -> dict[str, Exercise]:
 
 SETS = {
     "11.1": theory.EXERCISES | _quizzes(PUZZLES),
-    "U18": _quizzes(QUESTIONS) | practice.EXERCISES,
+    "U18": _quizzes(QUESTIONS) | practice.EXERCISES | models.EXERCISES,
 }
 EXERCISES = {id: exercise for one in SETS.values() for id, exercise in one.items()}
 _hints_given: Counter[str] = Counter()

@@ -23,6 +23,7 @@ from course_lib.workbook.blanks import PLACE_TO_WRITE
 from course_lib.workbook.cli import main
 from course_lib.workbook.grading import papers
 from tests.homework import (
+    MODELS,
     OLD_WORKBOOK,
     PRACTICE,
     THEORY,
@@ -63,7 +64,7 @@ def hand_in(folder, outside):
     def give(student, notebook, name=THEORY):
         write(folder / student / name, notebook)
 
-    for name in (THEORY, PRACTICE):
+    for name in (THEORY, PRACTICE, MODELS):
         give("perfect", solve(fresh(name), name), Path(name).name)
     start(folder / "blank")
     shutil.copytree(OLD_WORKBOOK, folder / "old")
