@@ -84,7 +84,13 @@ def ess_alone(x: Array) -> Array:
 
 
 def settled_apart(x: Array, alone: Array) -> bool:
-    """Whether the chains' means differ far beyond their errors, and by much of their spread."""
+    """Whether chains that mix differ far beyond their errors, and by much of their spread.
+
+    One that crawls may be anywhere on its way, so it is no evidence of another mode.
+    """
+    x, alone = x[alone > MIXES], alone[alone > MIXES]
+    if len(x) < 2:
+        return False
     means, variances = x.mean(axis=1), x.var(axis=1)
     surely = means.var(ddof=1) > 20 * np.mean(variances / alone)
     return bool(surely and np.ptp(means) > 0.7 * np.sqrt(variances.max()))

@@ -39,6 +39,12 @@ def test_heavy_tails_are_not_taken_for_a_short_warmup():
     assert stats.binomtest(alarms, len(runs), FALSE_ALARMS, alternative="greater").pvalue > 1e-4
 
 
+def test_a_chain_that_crawls_apart_is_no_second_mode():
+    wander = signal.lfilter([0.1], [1, -0.995], NOISE[0])
+    assert cl.diagnose(np.vstack([NOISE[1:], 5 + wander])).cause != "separate modes"
+    assert cl.diagnose(np.vstack([NOISE[1:], 5 + NOISE[0]])).cause == "separate modes"
+
+
 def test_what_draws_cannot_tell_apart_is_left_open():
     """Without the log density, a long ridge and an endless one look alike."""
     endless = clinic.case("unidentified sum").run(1)
