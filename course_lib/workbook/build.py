@@ -1,5 +1,6 @@
 """Regenerate each .ipynb from its percent-format source, by running it."""
 
+import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,6 +11,7 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 
 from course_lib import stan
+from course_lib.slides.deck import OUTPUT_ONLY
 from course_lib.workbook import origins
 from course_lib.workbook.blanks import learner_copy
 from course_lib.workbook.cells import Cell, describe, digest, match, parse, serialise
@@ -23,7 +25,10 @@ METADATA = {
 
 def _cells(notebook: NotebookNode, ids: list[str | None]) -> list[Cell]:
     """A tag is part of a cell's kind, so that a place to write never becomes an explanation."""
-    kinds = (" ".join([c.cell_type, *c.metadata.get("tags", [])]) for c in notebook.cells)
+    kinds = (
+        " ".join([c.cell_type, *(tag for tag in c.metadata.get("tags", []) if tag != OUTPUT_ONLY)])
+        for c in notebook.cells
+    )
     return describe(zip(ids, kinds, (cell.source for cell in notebook.cells)))
 
 
@@ -74,7 +79,8 @@ def build(root: Path, names: list[str]) -> None:
         path.parent.mkdir(exist_ok=True)
         client = NotebookClient(notebook, timeout=600, record_timing=False, coalesce_streams=True)
         client.extra_arguments = ["--IPKernelApp.log_level=ERROR"]
-        client.execute(cwd=str(path.parent))
+        quiet = os.environ | {"TQDM_DISABLE": "1"}  # or a slow machine would store progress bars
+        client.execute(cwd=str(path.parent), env=quiet)
         notebook.metadata = nbformat.from_dict(METADATA)
         strip_widgets(notebook, all_of_them=True)
         origins.stamp(notebook)

@@ -75,6 +75,9 @@ def launch(folder: Path, options: list[str]) -> None:
     """Run JupyterLab until it is stopped. Its token and its loopback address stay as they are."""
     from jupyterlab.labapp import LabApp
 
+    from course_lib.slides import server as slides
+
+    slides.offer_extension()
     server = LabApp.initialize_server(
         [
             f"--ServerApp.root_dir={folder}",
@@ -83,4 +86,5 @@ def launch(folder: Path, options: list[str]) -> None:
         ]
     )
     server.contents_manager.register_pre_save_hook(before_save)  # after any hook of the user's
+    slides.add_handler(server)
     server.start()

@@ -21,9 +21,6 @@ NOTEBOOK = "window.jupyterapp.shell.currentWidget"
 @contextmanager
 def server(folder, home, *options, env=None):
     """Yield the running server's own description: url, port, token and so on."""
-    no_news = Path(home, "settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings")
-    no_news.parent.mkdir(parents=True, exist_ok=True)
-    no_news.write_text('{"fetchNews": "false"}', encoding="utf-8")
     places = {
         "JUPYTER_CONFIG_DIR": "config",
         "JUPYTER_DATA_DIR": "data",

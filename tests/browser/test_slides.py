@@ -1,67 +1,154 @@
-"""Step through the chapters as slides. Set SCREENSHOTS to a folder to keep a picture of each."""
+"""Give both lectures by the plans of docs/teaching.md, with a mouse and a clicker.
+
+Set SCREENSHOTS to a folder to keep a picture of each slide.
+"""
 
 import os
+import re
+from collections import defaultdict
+from itertools import cycle
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import NOTEBOOK, PanelView, assert_maths_renders
-from tests.notebooks.reading import CHAPTERS, read
+from tests.browser.hall import Hall
+from tests.notebooks.reading import read
+from tests.reference import ROOT
 
-ACTIVE = f"{NOTEBOOK}.content.activeCellIndex"
-ON_SCREEN = ".jp-Cell.jp-deck-mod-onscreen"
-# How far the slide spills, in pixels: off the screen, or sideways out of one of its boxes.
-OVERFLOW = """cells => {
-    const {top} = cells[0].getBoundingClientRect(), {bottom} = cells.at(-1).getBoundingClientRect();
-    const boxes = '.cm-scroller, .jp-RenderedMarkdown, .jp-OutputArea-output, [display=true]';
-    const sideways = cells.flatMap(cell => [...cell.querySelectorAll(boxes)])
-        .map(box => box.scrollWidth - box.clientWidth - 1);
-    return Math.round(Math.max(-top, bottom - innerHeight, ...sideways));
-}"""
+LECTURES = {"U18": "notebooks/U18_practice.ipynb", "11.1": "notebooks/11_1_theory.ipynb"}
+
+
+def plan(chapter):
+    """For each slide that the plan names, its rows: what to do, and what the room sees."""
+    page = (ROOT / "docs/teaching.md").read_text(encoding="utf-8")
+    table = page.split(f"## Chapter {chapter} in 90 minutes")[1].split("| --: |")[1]
+    rows, title = defaultdict(list), None
+    for line in table.split("\n\n")[0].splitlines()[1:]:
+        _, slide, do, sees = (cell.strip() for cell in line.strip("|").split("|"))
+        rows[title := slide or title].append((do, sees))
+    return rows
+
+
+def choose(panel, menu, option):
+    """Open the menu with the mouse. Its list is the browser's own, and takes only keys."""
+    labels, keyboard = menu.locator("option").all_text_contents(), menu.page.keyboard
+    labels = [label.replace("\xa0", " ") for label in labels]
+    moves = labels.index(option) - menu.evaluate("menu => menu.selectedIndex")
+    with panel.redrawn():
+        menu.click()
+        for _ in range(abs(moves)):
+            keyboard.press("ArrowDown" if moves > 0 else "ArrowUp")
+        keyboard.press("Enter")
+
+
+def play(panel):
+    button = panel.root.locator(".widget-play button").first
+    for _ in range(2):  # it goes on by itself
+        with panel.redrawn():
+            if button.locator(".fa-play").count():
+                button.click()
+    button.click()
+    expect(button.locator(".fa-play")).to_be_visible()
+    panel.root.page.wait_for_timeout(500)  # for a frame that was on its way
+
+
+def follow(panel, action):
+    if action == "click *Play*":
+        play(panel)
+    elif action == "click *Reset*":
+        panel.root.get_by_text("Reset", exact=True).click()  # which may have nothing to change
+        expect(panel.call).to_have_text(re.compile(r"\((seed=1)?\)$"))
+    elif found := re.fullmatch(r"click \*(.+)\*(?: (\d) times)?", action):
+        for _ in range(int(found[2] or 1)):
+            panel.click(found[1])
+    elif found := re.fullmatch(r"set \*(.+)\* to (.+)", action):
+        panel.type(found[1], found[2])
+    elif found := re.fullmatch(r"drag \*(.+)\* to its (start|end)", action):
+        panel.drag(found[1], 1.05 if found[2] == "end" else -0.05)
+    else:
+        option = re.fullmatch(r"choose \*(.+)\*", action)[1]
+        choose(panel, panel.root.locator("select", has_text=option), option)
+
+
+def work_every_control(hall):
+    """Each must work on its first click. The panel is left in a mess, for the plan to cope with."""
+    panel, faults = hall.panel, []
+    for track in panel.root.locator(".noUi-base").all():
+        handle, box = track.locator(".noUi-handle").bounding_box(), track.bounding_box()
+        on_the_left = handle["x"] < box["x"] + box["width"] / 2
+        with panel.redrawn():
+            hall.page.mouse.click(
+                box["x"] + box["width"] * (0.75 if on_the_left else 0.25), box["y"] + 2
+            )
+        with panel.redrawn():
+            hall.page.keyboard.press("ArrowLeft" if on_the_left else "ArrowRight")
+    for button in panel.root.locator(".mw-buttons > button").all()[::-1]:
+        if (label := button.text_content()) != "Reset":
+            panel.click(label)
+    if panel.root.locator(".widget-play").count():
+        play(panel)
+    for switch in panel.root.locator("[type=checkbox]").all():
+        with panel.redrawn():
+            switch.click()
+    for menu in panel.root.locator("select").all():
+        options = menu.locator("option:not(:checked)").all_text_contents()
+        choose(panel, menu, options[-1].replace("\xa0", " "))
+        faults += hall.look()["faults"]
+    return faults
 
 
 @pytest.mark.parametrize(
-    ("name", "theme"), list(zip(CHAPTERS, os.environ.get("THEMES", "Dark Light").split()))
+    ("chapter", "width", "theme"),
+    [
+        ("U18", 1280, "Light"),
+        ("11.1", 1280, "Dark"),
+        ("U18", 1920, "Dark"),
+        ("11.1", 1920, "Light"),
+    ],
 )
-def test_every_slide_fits_and_is_alive(open_lab, name, theme):
-    cells = read(name).cells
-    starts = [
-        i
-        for i, c in enumerate(cells)
-        if c.metadata.get("slideshow", {}).get("slide_type") == "slide"
-    ]
-    lab = open_lab(name)
-    page = lab.page
+def test_the_lecture(open_lab, chapter, width, theme):
+    lab = open_lab(LECTURES[chapter], size=(width, width * 9 // 16))
     lab.theme(theme)
-    lab.run_all(
-        n_panels=sum(c.cell_type == "code" and c.source.startswith("panels.") for c in cells)
-    )
-    page.locator(".jp-RenderedMarkdown h1").click()
-    lab.command("deck:start")
-    too_big = {}
-    for number, first in enumerate(starts):
-        while (active := page.evaluate(ACTIVE)) < first:  # each press moves on by one cell
-            page.keyboard.press("Space")
-            page.wait_for_function(f"{ACTIVE} > {active}", timeout=10_000)
-        expect(page.locator(".jp-Cell").nth(first)).to_contain_class("jp-deck-mod-onscreen")
-        slide = page.locator(ON_SCREEN)
-        for answer in slide.locator("details").all():
-            answer.evaluate("details => details.open = true")
-        assert_maths_renders(page, ON_SCREEN)
-        expect(slide.get_by_text("Error displaying widget")).to_have_count(0)
-        for panel in map(PanelView, slide.locator(".mw-panel").all()):
-            with panel.redrawn():
-                panel.root.locator(".noUi-handle").first.press("ArrowLeft")
-            expect(panel.said).not_to_contain_text("Error")
-        page.evaluate(
-            "() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
-        )
-        if (spill := slide.evaluate_all(OVERFLOW)) > 0:
-            too_big[f"{number}: {cells[first].source[:40]}"] = spill
-        if folder := os.environ.get("SCREENSHOTS"):
-            page.screenshot(path=Path(folder, f"{Path(name).stem}-{theme}-{number:02}.png"))
-    lab.command("deck:stop")
+    hall, rows = Hall(lab), plan(chapter)
+    hall.present()
+    keys, seen = cycle(["PageDown", "Space"]), hall.look()
+    faults, titles, worked = defaultdict(set), [], set()
+    while True:
+        title = seen["title"]
+        if titles[-1:] != [title]:
+            titles.append(title)
+            assert not seen["answer"], "the room must have time to predict"
+            if (
+                seen["panel"]
+                and (name := hall.panel.call.text_content().split("(")[0]) not in worked
+            ):
+                faults[title].update(work_every_control(hall))
+                worked.add(name)
+        faults[title].update(seen["faults"])
+        if title.startswith("Proof of"):
+            assert re.search(r"(Theorem|Proposition) [\w.]*\w", title)[0] in seen["statement"]
+        if seen["answer"] or seen["panel"]:
+            assert seen["question"] and seen["panel"], title
+        if seen["complete"]:  # so with its answer, when a panel has the least room
+            for do, sees in rows.get(title, []):
+                for action in filter(None, do.split("; ")):
+                    follow(hall.panel, action)
+                hall.page.wait_for_timeout(100 * bool(do))
+                faults[title].update(hall.look()["faults"])
+                missing = [w for w in re.findall("`(.+?)`", sees) if w not in hall.says()]
+                faults[title].update(f"no {words!r} in {hall.says()}" for words in missing)
+            if folder := os.environ.get("SCREENSHOTS"):
+                lab.page.screenshot(path=Path(folder, f"{chapter}-{width}-{len(titles):03}.png"))
+        number, count = seen["place"].split(" / ")
+        if number == count:
+            break
+        seen = hall.press(next(keys))
     lab.close()
-    assert not too_big, str(too_big)
-    assert lab.outside == []
+
+    assert not (faults := {title: found for title, found in faults.items() if found}), str(faults)
+    assert len(titles) == int(count) and all(titles), "each slide needs a title of its own"
+    assert [title for title in titles if title in rows] == list(rows)
+    sources = "\n".join(cell.source for cell in read(LECTURES[chapter]).cells)
+    assert worked == set(re.findall(r"(?m)^panels\.\w+", sources))
+    assert lab.outside == [] and hall.errors == []
