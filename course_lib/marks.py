@@ -106,7 +106,7 @@ def histogram(
     return float(heights.max())
 
 
-def trace(ax: "Axes", chains: Array, warmup: int = 0) -> None:
+def trace(ax: "Axes", chains: Array, warmup: int = 0, **given: Unpack[Style]) -> None:
     """Draw each chain against time; a long one, by its envelope. Set the y limits first."""
     bottom, top = ax.limits()[1]
     n = chains.shape[1]
@@ -118,5 +118,5 @@ def trace(ax: "Axes", chains: Array, warmup: int = 0) -> None:
             _, low, high = geometry.envelope(chain, COLUMNS)
             x, y = np.linspace(0, n - 1, 2 * COLUMNS), np.column_stack([low, high]).ravel()
         style: Style = {"linewidth": 1.5} if n <= 300 else {"linewidth": 0.95, "alpha": 0.85}
-        style.update({"color": colour(c), "label": f"chain {c + 1}"})
+        style.update({"color": colour(c), "label": f"chain {c + 1}", **given})
         line(ax, x, y, **style)

@@ -2,6 +2,7 @@
 
 from course_lib.panels.practice.coverage import coverage
 from course_lib.panels.practice.explorer import explorer
+from course_lib.panels.practice.playground.panel import playground
 from course_lib.panels.practice.race import three_samplers
 from course_lib.panels.practice.rhat import fooling_rhat
 from course_lib.panels.practice.width import width_curve
@@ -24,6 +25,7 @@ __all__ = [
     "importance",
     "inverse",
     "monte_carlo",
+    "playground",
     "rejection",
     "step_viewer",
     "three_samplers",

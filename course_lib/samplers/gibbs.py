@@ -23,13 +23,13 @@ def gibbs(
 ) -> Run:
     """Redraw one coordinate at a time from its full conditional, given the newest of the others.
 
-    conditionals[i](x, rng) draws coordinate i. One that returns k values draws the next k
-    coordinates together. An iteration is a sweep of one update for each conditional: in turn, or
-    picked independently and uniformly if order is "random".
+    Each conditional(x, rng) is given the whole current vector x, and returns a draw of the next
+    coordinate, or of the next k together. An iteration is a sweep of one update for each
+    conditional: in turn, or picked independently and uniformly if order is "random".
     """
     plan, rng = Plan(starts, n_iter, warmup, names), inputs.as_stream(rng)
     at_random = inputs.as_choice("order", order, {"fixed": False, "random": True})
-    updates = inputs.as_updates(conditionals, plan.starts[0], rng)
+    updates = inputs.as_updates(conditionals, plan.starts[0], rng)  # (coordinate, conditional)
 
     def advance(x: Array, n: int) -> Block:
         states, sweep = [], updates

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -10,16 +12,28 @@ from course_lib.inputs import Density, Function, Names, Point, Seed
 from course_lib.running import Block, Plan, Run, run_chains
 
 
+class Slide(NamedTuple):
+    """One iteration: from x with momentum p, steps of this size led to the proposal y."""
+
+    x: Point
+    p: Point
+    step_size: Point
+    y: Point
+
+
 def leapfrog(
     gradient: Function, x: Point, p: Point, step_size: Point, n_steps: int
 ) -> tuple[Point, Point]:
-    """Follow position x and momentum p for n_steps. The map is reversible and keeps volume."""
-    slope = gradient(x)
+    """Follow dx/dt = p and dp/dt = ∇log π(x) for n_steps.
+
+    The map is reversible and keeps volume, so the acceptance ratio needs no correction for it.
+    """
+    slope, half = gradient(x), step_size / 2
     for _ in range(n_steps):
-        p = p + step_size / 2 * slope  # half a step for the momentum,
+        p = p + half * slope  # half a step for the momentum,
         x = x + step_size * p  # a whole one for the position,
         slope = gradient(x)
-        p = p + step_size / 2 * slope  # and the other half for the momentum
+        p = p + half * slope  # and the other half for the momentum
     return x, p
 
 
@@ -34,11 +48,13 @@ def hmc(
     rng: Seed = None,
     *,
     names: Names = None,
+    steps: list[Slide] | None = None,
 ) -> Run:
-    """Give x a random momentum p, follow its path, and propose the point where it ends.
+    """Hamiltonian Monte Carlo: give x a random momentum p, and propose the end of its path.
 
     The energy is H = −log π(x) + |p|²/2, and the path is made by leapfrog: see `cl.leapfrog??`.
-    gradient(x) is the gradient of log_density. step_size is a number, or one per parameter.
+    gradient(x) is the gradient of log_density. step_size is a number, or one per parameter, and
+    each path uses 0.5 to 1.5 times it. If `steps` is a list, each iteration is logged in it.
     """
     plan, rng = Plan(starts, n_iter, warmup, names), inputs.as_stream(rng)
     size = inputs.as_widths("step_size", step_size, plan.shape)
@@ -50,12 +66,14 @@ def hmc(
         states, accepted, log_pi_x = [], 0, log_pi(x)
         for _ in range(n):
             # 1. Propose. The step's length varies, so that no path keeps returning to its start.
-            p = rng.standard_normal(plan.shape)
-            y, p_end = leapfrog(gradient, x, p, (0.5 + rng.random()) * size, n_leapfrog)
+            p, step = rng.standard_normal(plan.shape), (0.5 + rng.random()) * size
+            y, p_end = leapfrog(gradient, x, p, step, n_leapfrog)
             log_pi_y = log_pi(y)
+            if steps is not None:
+                steps.append(Slide(x, p, step, y))
 
-            # 2. Compare. An exact path would keep the energy. As in Stan, one has diverged if it
-            # gains more than 1000, or overflows, or leaves the support.
+            # 2. Compare. An exact path would keep the energy. As in Stan, a path has diverged if
+            # it gains more than 1000, or overflows, or leaves the support.
             H_before = -log_pi_x + np.dot(p, p) / 2
             H_after = -log_pi_y + np.dot(p_end, p_end) / 2
             diverged.append(not np.isfinite(H_after) or H_after - H_before > 1000)

@@ -31,9 +31,10 @@ def metropolis(
     A step proposes y = x + proposal_sd · z, where z is standard normal. It moves to y if a uniform
     u is below π(y)/π(x), and otherwise records x again. That loop is mh_loop: see `cl.mh_loop??`.
 
-    n_iter counts the start and the warmup, which is half of it by default. proposal_sd is one
-    width, or one per parameter. With tune=True it is a first guess, improved during warmup: see
-    `cl.samplers.tuning??`.
+    log_density(x) is log π(x), up to a constant. starts=[0, 1] is two chains on a line, and
+    [[0, 1]] is one in a plane. n_iter counts the start and the warmup, which is half of it by
+    default, and which the Run's `draws` leave out. proposal_sd is one width, or one per parameter.
+    With tune=True it is a first guess, improved during warmup: see `cl.samplers.tuning??`.
     """
     plan, rng = Plan(starts, n_iter, warmup, names), inputs.as_stream(rng)
     log_pi = inputs.as_continuous_target(log_density, plan.starts)
@@ -41,7 +42,7 @@ def metropolis(
 
     def advance(x: Point, n: int, scale: Array = sd) -> Block:
         z, u = inputs.normals_and_uniforms(rng, n, plan.shape)
-        jumps = inputs.each_point(scaled(z, scale))
+        jumps = inputs.each_point(scaled(z, scale))  # each is proposal_sd · z
         return mh_loop(log_pi, x, propose=add, noise=jumps, u=u)  # add(x, jump) is x + jump
 
     schedule = tuned_schedule(sd, plan.warmup) if tune else in_blocks

@@ -36,7 +36,9 @@ def mh_loop(
     log_hastings: Callable[..., float] | None = None,
     steps: list[Step] | None = None,
 ) -> tuple[list[State], int]:
-    """From x, take one MH step for each uniform number in u: accept if u < r, the ratio in (11.6).
+    """From x, take one MH step for each uniform number in u: accept the proposal y if u < r.
+
+    As in (11.6), r = π(y)q(y, x) / π(x)q(x, y), where q(x, y) is the density of proposing y from x.
 
     The random numbers are drawn ahead, which is quicker: propose(x, z) makes a proposal from the
     next item z of noise. log_hastings(x, y) is log q(y, x) − log q(x, y); a symmetric proposal

@@ -14,6 +14,8 @@ OWN = [  # long labels and long numbers
     "panels.explorer(lambda x: -abs(x + 3e-9) * 1e10)",
     "panels.explorer(lambda x: -abs(x - 5e8) / 1e5)",
     "panels.explorer(lambda x: 1 / 0)",
+    "panels.playground(lambda x: -abs(x[0] - 5e8) / 1e5 - abs(x[1] + 3e-9) * 1e10)",
+    "panels.playground(lambda x: 1 / 0)",
 ]
 FAULTS = """panel => {
     const faults = [], labels = [];

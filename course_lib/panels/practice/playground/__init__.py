@@ -1,0 +1,1 @@
+"""The playground: one chain, seen moving over a target in the plane."""

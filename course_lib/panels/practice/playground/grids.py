@@ -1,0 +1,193 @@
+"""Find where a log density on the plane has its mass, and lay a grid over it.
+
+Each grid gives a cloud of points that roughly follows the density. The next grid is fine where
+that cloud is thick and reaches far beyond it, so the search can zoom in, zoom out or move on.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from course_lib.inputs import Array
+from course_lib.learner import Mistake
+from course_lib.panels.practice.survey import NowhereFinite
+
+Heights = Callable[[Array], Array]  # the log density at each row of points; -inf outside
+
+CLOUD, FEW = 4000, 20  # points in a cloud; and the fewest nodes that it may come from
+SEARCHING, FINAL = 65, (257, 513)  # nodes along each side of a grid
+ROUNDS = 40
+IMPROPER = (
+    "log_density does not fall away fast enough in every direction. Did you forget the log, a "
+    "minus sign or one of the coordinates? If not, return -inf outside the support, or add a "
+    "proper prior."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Its nodes are x₁ = u, x₂ = v + tilt · (u − pivot). A tilt lets it follow a narrow ridge."""
+
+    heights: Heights
+    u: Array
+    v: Array
+    tilt: float = 0
+    pivot: float = 0
+
+    def points(self, u: Array, v: Array) -> Array:
+        return np.stack(np.broadcast_arrays(u, v + self.tilt * (u - self.pivot)), axis=-1)
+
+    def nearest(self, points: Array) -> tuple[Array, Array]:
+        """The row and the column of the node nearest to each point."""
+        u, x2 = points.T
+        v = x2 - self.tilt * (u - self.pivot)
+        return _walls(self.u)[1:-1].searchsorted(u), _walls(self.v)[1:-1].searchsorted(v)
+
+    @cached_property
+    def nodes(self) -> Array:
+        return self.points(self.u[:, None], self.v)
+
+    @cached_property
+    def log_p(self) -> Array:
+        return self.heights(self.nodes.reshape(-1, 2)).reshape(len(self.u), len(self.v))
+
+    @cached_property
+    def mass(self) -> Array:
+        """The share of the target in the cell around each node."""
+        mass = np.exp(self.log_p - self.log_p.max()) * _areas(self.u, self.v)
+        return mass / mass.sum()
+
+    @property
+    def is_coarse(self) -> bool:
+        return bool((self.mass**2).sum() > 1 / FEW)
+
+    @cached_property
+    def is_fine(self) -> bool:
+        """Whether a quarter of the nodes, whichever quarter, gives much the same total."""
+        p, halves = np.exp(self.log_p - self.log_p.max()), (np.s_[::2], np.s_[1::2])
+        totals = [(p[i, j] * _areas(self.u[i], self.v[j])).sum() for i in halves for j in halves]
+        return bool(max(totals) < 1.06 * min(totals)) and not self.is_coarse
+
+    @cached_property
+    def cloud(self) -> Array:
+        """Points spread over the cells by their mass or, if a few hold it all, over the best."""
+        weights = self.mass.ravel()
+        if self.is_coarse:
+            score = (self.log_p + np.log(_areas(self.u, self.v))).ravel()
+            weights = np.zeros(len(score))
+            weights[np.argsort(-score)[:FEW]] = 1
+            weights[score == -np.inf] = 0
+        cells = weights.cumsum().searchsorted((np.arange(CLOUD) + 0.5) / CLOUD * weights.sum())
+        i, j = np.unravel_index(cells, self.log_p.shape)
+        rng, u, v = np.random.default_rng(0), _walls(self.u), _walls(self.v)
+        return self.points(rng.uniform(u[i], u[i + 1]), rng.uniform(v[j], v[j + 1]))
+
+    def refitted(self, size: int) -> "Grid":
+        """A grid made for this one's cloud."""
+        low, high = np.quantile(self.cloud, [0.02, 0.98], axis=0)
+        a, b = self.cloud[((low <= self.cloud) & (self.cloud <= high)).all(axis=1)].T
+        r, pivot = np.corrcoef(a, b)[0, 1], float(np.median(a))
+        tilt = float(r * b.std() / a.std()) if abs(r) > 0.9 else 0
+        u, x2 = self.cloud.T
+        v = x2 - tilt * (u - pivot)
+        return Grid(self.heights, _spaced(u, size), _spaced(v, size), tilt, pivot)
+
+
+def _walls(nodes: Array) -> Array:
+    return np.concatenate([nodes[:1], (nodes[1:] + nodes[:-1]) / 2, nodes[-1:]])
+
+
+def _areas(u: Array, v: Array) -> Array:
+    return np.outer(np.diff(_walls(u)), np.diff(_walls(v)))
+
+
+def _spaced(values: Array, size: int) -> Array:
+    """Half the nodes follow the square root of the values' density, and half reach far out."""
+    near = np.sort(values)[5::10]
+    low, middle, high = np.quantile(near, [0.16, 0.5, 0.84])
+    spread = max((high - low) / 2, 16 * np.spacing(abs(middle)), 1e-100)
+    far = middle + spread * np.sinh(np.linspace(-5, 5, 201))
+    knots, roots = np.union1d(near, far), np.append(0, np.sqrt(np.diff(near)).cumsum())
+    count = np.interp(knots, far, np.linspace(0, 1, len(far)))
+    count += np.interp(knots, near, roots / (roots[-1] or 1))
+    return np.unique(np.interp(np.linspace(0, count[-1], size), count, knots))
+
+
+def _first_grid(heights: Heights, hint: Array) -> Grid:
+    for offsets in np.geomspace(1e-9, 1e9, 46), np.geomspace(0.01, 1e4, 200):
+        u, v = (np.unique(np.concatenate([x - offsets, [x], x + offsets])) for x in hint)
+        if (grid := Grid(heights, u, v)).log_p.max() > -np.inf:
+            return grid
+    raise NowhereFinite(
+        "log_density is not finite at any point tried. Check that it is a continuous density on "
+        "the plane, and pass a start=(x₁, x₂) inside its support."
+    )
+
+
+def _settled(grid: Grid) -> Grid:
+    """Refit the grid until its cloud holds still."""
+    for _ in range(ROUNDS):
+        new = grid.refitted(SEARCHING)
+        if new.log_p.max() == -np.inf:
+            raise Mistake(
+                "log_density is finite only at single points, or along a line. These samplers "
+                "need a continuous density on the plane."
+            )
+        before, after = (np.quantile(g.cloud, [0.05, 0.95], axis=0) for g in (grid, new))
+        grid, spans = new, after[1] - after[0]
+        if spans.max() > 1e30:
+            break
+        if not grid.is_coarse and (abs(after - before) < 0.1 * spans).all():
+            break
+    # A ridge without end stops growing only where rounding hides its width.
+    if spans.max() > 1e12 * np.clip(min(np.ptp(grid.u), np.ptp(grid.v)), 1, 1e18):
+        raise Mistake(IMPROPER)
+    return grid
+
+
+def _has_fat_tails(grid: Grid) -> bool:
+    """Whether, in most directions, the density falls no faster than 1/r²: an infinite area."""
+    angles, centre = np.arange(0.1, 2 * np.pi, 0.4), np.median(grid.cloud, axis=0)
+    rays = np.ptp(grid.cloud, axis=0) * np.column_stack([np.cos(angles), np.sin(angles)])
+    near, far = (grid.heights(centre + r * rays) + 2 * np.log(r) for r in (1e3, 1e6))
+    return bool(np.mean(far - near > -0.01) > 0.5)
+
+
+def _climbed(grid: Grid, i: int, j: int) -> tuple[Array, Array]:
+    """The rows and columns of a small grid around the peak that is near this node."""
+    u, v = grid.u[[i - 1, i + 1]], grid.v[[j - 1, j + 1]]
+    for _ in range(12):
+        u, v = np.linspace(u[0], u[-1], 9), np.linspace(v[0], v[-1], 9)
+        log_p = Grid(grid.heights, u, v, grid.tilt, grid.pivot).log_p
+        a, b = np.unravel_index(log_p.argmax(), log_p.shape)
+        if np.median(log_p) > log_p.max() - 8:
+            break
+        reach = np.array([-0.2, 0.2])
+        u, v = u[a] + reach * np.ptp(u), v[b] + reach * np.ptp(v)
+    return u, v
+
+
+def _with_far_peaks(grid: Grid) -> Grid:
+    """A mode that fell between the nodes still shows as a low peak. Add nodes at its top."""
+    around = np.lib.stride_tricks.sliding_window_view(grid.log_p, (3, 3))
+    inner = grid.log_p[1:-1, 1:-1]
+    is_peak = (inner == around.max(axis=(2, 3))) & (inner > -np.inf)
+    peaks = 1 + np.argwhere(is_peak)[np.argsort(-inner[is_peak])]
+    small = [_climbed(grid, i, j) for i, j in peaks[:20]]
+    u = np.unique(np.concatenate([grid.u, *(u for u, _ in small)]))
+    v = np.unique(np.concatenate([grid.v, *(v for _, v in small)]))
+    return Grid(grid.heights, u, v, grid.tilt, grid.pivot)
+
+
+def grid_over(heights: Heights, hint: Array) -> Grid:
+    """A grid over the mass, as fine as it needs to be, up to a limit: see its `is_fine`."""
+    with np.errstate(all="ignore"):
+        grid = _settled(_with_far_peaks(_settled(_first_grid(heights, hint))))
+        if _has_fat_tails(grid):
+            raise Mistake(IMPROPER)
+        for size in FINAL:
+            if (grid := grid.refitted(size)).is_fine:
+                break
+    return grid

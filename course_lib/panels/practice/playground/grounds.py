@@ -1,0 +1,190 @@
+"""What the playground knows of a target, and the course's own five."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
+
+import numpy as np
+
+from course_lib.inputs import Array
+from course_lib.inputs.streams import Stream
+from course_lib.panels.practice.playground import contours
+from course_lib.panels.practice.playground.grids import Grid, grid_over
+from course_lib.targets import BivariateNormal
+
+Height = Callable[[float, float], float]  # the log density at (x₁, x₂); -inf outside the support
+Pair = tuple[float, float]
+Conditional = Callable[[Array, Stream], float]
+
+SHARES = (0.99, 0.95, 0.8, 0.5, 0.2)  # of the mass, inside each contour
+OUTLINED = 0.95
+ASPECT = 1.5
+LEAST_MODE = 0.02  # a smaller share of the mass is not called a mode
+
+
+@dataclass(frozen=True, eq=False)
+class Ground:
+    log_pi: Height
+    gradient: Callable[[Array], Array]
+    grid: Grid
+    window: tuple[Pair, Pair]  # the limits of x₁, and of x₂
+    start: Pair
+    steps: dict[str, float]  # a good step size for a walk, for Langevin and for HMC
+    conditionals: tuple[Conditional | None, Conditional | None] = (None, None)  # if known
+    units: Pair = (1, 1)  # a step of size 1, along each axis
+    gradient_cost: int = 1  # in evaluations
+    note: str = ""  # what the reader should know about their function
+
+    @property
+    def spans(self) -> Array:
+        return np.ptp(self.window, axis=1)
+
+    @cached_property
+    def contours(self) -> dict[float, Array]:
+        levels = {share: contours.level_holding(self.grid, share) for share in SHARES}
+        return {share: contours.contour(self.grid, at, self.spans) for share, at in levels.items()}
+
+    @cached_property
+    def outlined(self) -> float:
+        """The share inside the outline, which is more than was asked for if the density is flat."""
+        level = contours.level_holding(self.grid, OUTLINED)
+        return float(self.grid.mass[self.grid.log_p >= level].sum())
+
+    @cached_property
+    def marginals(self) -> Array:
+        """Evenly spaced quantiles of x₁, and of x₂."""
+        return np.sort(self.grid.cloud.T)
+
+    @cached_property
+    def modes(self) -> tuple[Array, dict[int, float]]:
+        return modes_of(self.grid)
+
+
+def modes_of(grid: Grid) -> tuple[Array, dict[int, float]]:
+    """The mode that each node belongs to, and each mode's share of the mass."""
+    labels = contours.islands(grid, contours.level_holding(grid, OUTLINED))
+    mass = np.bincount(labels.ravel(), grid.mass.ravel())[1:]
+    return labels, {k: m for k, m in enumerate(mass / mass.sum(), 1) if m >= LEAST_MODE}
+
+
+def at_each(log_pi: Height, points: Array) -> Array:
+    return np.fromiter(map(log_pi, *points.T.tolist()), float, len(points))
+
+
+def _ground(
+    log_pi: Height,
+    slope: Callable[[float, float], Pair],
+    centre: Pair,
+    reach: float,
+    start: Pair,
+    steps: tuple[float, float, float],
+    conditionals: tuple[Conditional | None, Conditional | None] = (None, None),
+) -> Ground:
+    a, b = centre
+    window = (a - ASPECT * reach, a + ASPECT * reach), (b - reach, b + reach)
+    grid = grid_over(partial(at_each, log_pi), np.array(start))
+    sizes = dict(zip(("walk", "langevin", "hmc"), steps))
+    return Ground(
+        log_pi, lambda x: np.array(slope(*x.tolist())), grid, window, start, sizes, conditionals
+    )
+
+
+def normal() -> Ground:
+    """Standard normal coordinates with correlation 0.98."""
+    rho = 0.98
+    k, (first, second) = 1 / (1 - rho**2), BivariateNormal(rho).conditionals
+    return _ground(
+        lambda a, b: -k * (a * a - 2 * rho * a * b + b * b) / 2,
+        lambda a, b: (k * (rho * b - a), k * (rho * a - b)),
+        centre=(0, 0),
+        reach=3.3,
+        start=(-1.5, -1.4),
+        steps=(1.5, 0.22, 0.16),
+        conditionals=(first, second),
+    )
+
+
+def banana() -> Ground:
+    """x₁ is N(0, 1.5²), and x₂ given x₁ is N(x₁²/4, 0.2²)."""
+
+    def log_pi(a: float, b: float) -> float:
+        off = b - a * a / 4
+        return -a * a / 4.5 - 12.5 * off * off
+
+    def slope(a: float, b: float) -> Pair:
+        pull = 25 * (b - a * a / 4)
+        return a * (pull / 2 - 1 / 2.25), -pull
+
+    def second(x: Array, rng: Stream) -> float:
+        return x[0] ** 2 / 4 + 0.2 * rng.standard_normal()
+
+    return _ground(log_pi, slope, (0, 2.1), 3.3, (-2, 1.1), (2, 0.24, 0.12), (None, second))
+
+
+def ring() -> Ground:
+    """A circle of radius 2.5. Across it, the density is that of a normal with sd 0.12."""
+
+    def log_pi(a: float, b: float) -> float:
+        off = (math.hypot(a, b) - 2.5) / 0.12
+        return -off * off / 2
+
+    def slope(a: float, b: float) -> Pair:
+        pull = (2.5 / math.hypot(a, b) - 1) / 0.12**2
+        return pull * a, pull * b
+
+    return _ground(log_pi, slope, (0, 0), 3.3, (-2, -1.5), (2.7, 0.18, 0.14))
+
+
+def funnel() -> Ground:
+    """x₁ is N(0, 2²), and x₂ given x₁ is normal about 0 with variance exp(x₁)."""
+
+    def log_pi(a: float, b: float) -> float:
+        return -a * a / 8 - a / 2 - b * b * math.exp(-a) / 2 if a > -700 else -math.inf
+
+    def slope(a: float, b: float) -> Pair:
+        precision = math.exp(-a)
+        return (b * b * precision - 1) / 2 - a / 4, -b * precision
+
+    def second(x: Array, rng: Stream) -> float:
+        return math.exp(x[0] / 2) * rng.standard_normal()
+
+    return _ground(log_pi, slope, (-1.5, 0), 5, (1, 1), (2.4, 0.8, 0.3), (None, second))
+
+
+def two_modes() -> Ground:
+    """An equal mixture of two round normals of sd 0.5, at ±(2.5, 1.5)."""
+    peak, variance = (2.5, 1.5), 0.25
+
+    def lean(a: float, b: float) -> float:
+        """Half the log odds that the point came from the upper mode."""
+        return (peak[0] * a + peak[1] * b) / variance
+
+    def log_pi(a: float, b: float) -> float:
+        t = abs(lean(a, b))
+        return t + math.log1p(math.exp(-2 * t)) - (a * a + b * b) / (2 * variance)
+
+    def slope(a: float, b: float) -> Pair:
+        side = math.tanh(lean(a, b))
+        return (side * peak[0] - a) / variance, (side * peak[1] - b) / variance
+
+    def draw(i: int, x: Array, rng: Stream) -> float:
+        upper = rng.random() < (1 + math.tanh(peak[1 - i] * x[1 - i] / variance)) / 2
+        return (peak[i] if upper else -peak[i]) + math.sqrt(variance) * rng.standard_normal()
+
+    conditionals = partial(draw, 0), partial(draw, 1)
+    return _ground(log_pi, slope, (0, 0), 3.3, (-2, -1), (0.9, 0.6, 0.1), conditionals)
+
+
+COURSE = {
+    "normal": ("correlated normal", normal),
+    "banana": ("banana", banana),
+    "ring": ("ring", ring),
+    "funnel": ("funnel", funnel),
+    "two_modes": ("two modes", two_modes),
+}
+
+
+@cache
+def course_ground(id: str) -> Ground:
+    return COURSE[id][1]()

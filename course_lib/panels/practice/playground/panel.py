@@ -1,0 +1,164 @@
+"""The playground's controls and buttons. Its clock is the number of evaluations made."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from course_lib.inputs import Array, Density, Function, as_array
+from course_lib.panels.canvas import new_axes
+from course_lib.panels.controls import Button, Control, Value, Values
+from course_lib.panels.practice.playground import captions, drawing
+from course_lib.panels.practice.playground.grounds import ASPECT, COURSE, Ground, course_ground
+from course_lib.panels.practice.playground.journeys import MOST, Journey, Slides, Sweeps, Walk
+from course_lib.panels.practice.playground.own import own_ground
+from course_lib.panels.report import Report
+from course_lib.panels.shell import Panel, choice, log_slider, slider
+
+SAMPLERS = {
+    "hmc": "HMC",
+    "langevin": "Langevin",
+    "walk": "Random walk",
+    "tuned": "Tuned walk",
+    "gibbs": "Gibbs",
+}
+ALT = "One chain and its latest move over a target's contours; that move close up; and the trace."
+
+
+def playground(
+    log_density: Density | None = None,
+    *,
+    gradient: Function | None = None,
+    start: ArrayLike | None = None,
+    **values: Value,
+) -> Panel:
+    """Watch one chain move in the plane. Pass your own log_density of (x₁, x₂), if you like.
+
+    Keywords: evaluations, step_size, n_leapfrog, target, sampler, seed. With a density of your own,
+    gradient saves HMC from using differences, and start also says where to look for the mass.
+    """
+    call = ["playground"]
+    if log_density is not None:
+        call.append(name_of(log_density, "log_density"))
+    elif gradient is not None or start is not None:
+        raise ValueError("gradient and start belong to a log_density of your own; pass that too.")
+    if gradient is not None:
+        call.append(f"gradient={name_of(gradient, 'gradient')}")
+    if start is not None:
+        if (start := as_array("start", start)).shape != (2,):
+            raise ValueError(f"start is {start}; pass the two coordinates of one point.")
+        call.append(f"start={start.tolist()}")
+    park = Park(log_density, gradient, start)
+    controls: dict[str, Control] = {
+        "evaluations": log_slider("evaluations", 480, 1, MOST, whole=True),
+        **park.ranges({"target": park.target.default, "sampler": "hmc"}),
+        "n_leapfrog": slider("HMC's steps", 18, 1, 60),
+        "target": park.target,
+        "sampler": choice("sampler", SAMPLERS),
+    }
+    buttons = {
+        "rewind": Button("Rewind", lambda _: {"evaluations": 1}),
+        "back": Button("◂ Back", lambda values: park.moved(values, "back")),
+        "step": Button("Step ▸", lambda values: park.moved(values, "step")),
+        "play": Button("Play", lambda values: park.moved(values, "play"), every=1 / 30),
+    }
+    return Panel(
+        park.axes,
+        park.draw,
+        controls,
+        ALT,
+        seed=1,
+        buttons=buttons,
+        ranges=park.ranges,
+        call=call,
+        values=values,
+        lines=2,
+    )
+
+
+def name_of(function: object, otherwise: str) -> str:
+    name = getattr(function, "__name__", "")
+    return name if name.isidentifier() else otherwise
+
+
+def title(sampler: str, own: bool) -> str:
+    if sampler == "gibbs":
+        return "Gibbs has no step size"
+    return f"{SAMPLERS[sampler]}: step size in sds" if own else SAMPLERS[sampler]
+
+
+@lru_cache(maxsize=5)  # so that time can pass, and samplers be compared, without sampling again
+def set_out(ground: Ground, sampler: str, step_size: float, n_leapfrog: int, seed: int) -> Journey:
+    if sampler == "gibbs":
+        return Sweeps(ground, seed)
+    if sampler in ("walk", "tuned"):
+        return Walk(ground, seed, step_size, tune=sampler == "tuned")
+    return Slides(ground, seed, step_size, n_leapfrog if sampler == "hmc" else 1)
+
+
+class Park:
+    """One playground's targets and axes."""
+
+    def __init__(
+        self, log_density: Density | None, gradient: Function | None, start: Array | None
+    ) -> None:
+        self.grounds = {id: course_ground(id) for id in COURSE}
+        self.fault: Exception | None = None
+        labels = {id: label for id, (label, _) in COURSE.items()}
+        if log_density is not None:
+            labels = {"own": "your density"} | labels
+            try:
+                with np.errstate(all="ignore"):
+                    self.grounds["own"] = own_ground(log_density, gradient, start)
+            except Exception as error:  # shown in the panel, where the other targets still work
+                self.grounds["own"], self.fault = self.grounds["normal"], error
+        self.target = choice("target", labels)
+        with np.errstate(all="ignore"):
+            for ground in self.grounds.values():  # now, so that no move has to wait for them
+                drawing.backdrop(ground), ground.modes, ground.marginals
+
+        plane, side = new_axes("AAABB", heights=[22])
+        self.axes = _, _, trace = [plane, *side.halves()]
+        plane.set(xlabel="x₁", ylabel="x₂", aspect=ASPECT)
+        trace.set(title="Trace of x₁, and its 95% range", xlabel="iteration")
+
+    def ranges(self, values: Values) -> dict[str, Control]:
+        """Until it is moved, the step size is a good one for the target and the sampler."""
+        steps = self.grounds[str(values["target"])].steps
+        good = steps.get(str(values["sampler"]), steps["walk"])
+        return {"step_size": log_slider("step size", good, min(0.01, steps["hmc"] / 10), 10)}
+
+    def journey(self, values: Values) -> Journey:
+        if self.fault and values["target"] == "own":
+            raise self.fault.with_traceback(None)
+        settings = (values[name] for name in ("sampler", "step_size", "n_leapfrog", "seed"))
+        return set_out(self.grounds[str(values["target"])], *settings)
+
+    def moved(self, values: Values, button: str) -> Values:
+        """Step and Back go to the end of a move, and Play through all that lies between."""
+        if self.fault and values["target"] == "own":
+            return {}
+        journey, now = self.journey(values), int(values["evaluations"])
+        move, done = journey.at(now)
+        end = journey.spent[done + 1]
+        goals = {"back": journey.spent[move], "step": end, "play": min(now + journey.pace, end)}
+        return {"evaluations": min(max(goals[button], 1), MOST)}
+
+    def draw(self, evaluations: int, **values: Value) -> Report:
+        journey, (plane, close, trace) = self.journey(values), self.axes
+        with np.errstate(all="ignore"):  # a path that diverges overflows
+            move, done = journey.at(evaluations)
+            made, decided = evaluations - journey.spent[move], done > move
+            plane.set(title=title(str(values["sampler"]), own=values["target"] == "own"))
+            drawing.draw_chain(plane, trace, journey, move, done)
+            if isinstance(journey, Walk):
+                drawing.draw_walk(plane, close, journey, move)
+                fate = captions.fate_of_step(journey, move)
+            elif isinstance(journey, Sweeps):
+                drawing.draw_sweep(plane, close, journey, move, made)
+                fate = captions.fate_of_update(journey, move, decided)
+            else:
+                assert isinstance(journey, Slides)
+                drawing.draw_slide(plane, close, journey, move, made)
+                fate = captions.fate_of_slide(journey, move, decided)
+            return captions.report(journey, done, fate)
