@@ -128,8 +128,9 @@ SIGNS = {
 # What to do when several causes could lie behind a sign.
 EXPERIMENTS = {
     "frozen": (
-        "Try steps a thousand times shorter. If it then moves, the steps were too large; if not, "
-        "look for a slip in the density or the update."
+        "Start from a plausible guess, since far from the posterior every step can fail. Then try "
+        "steps a thousand times shorter. If it moves, the steps were too large; if not, look for "
+        "a slip in the density or the update."
     ),
     "long wait": (
         "Restart that chain where another one ended. If it then mixes, its start was the trap; if "
