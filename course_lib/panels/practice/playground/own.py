@@ -68,14 +68,15 @@ def by_differences(log_pi: Guarded, hairs: Array) -> Callable[[Array], Array]:
     """A gradient for four evaluations: one on either side, along each axis."""
     h, k = hairs.tolist()
 
-    def slope(a: float, b: float, h: float, k: float) -> float:
+    def slope(x: Array, h: float, k: float) -> float:
+        a, b = x.tolist()
         left, right = log_pi(a - h, b - k), log_pi(a + h, b + k)
         if (left == -math.inf) == (right == -math.inf):
             return (right - left) / (2 * (h + k))
         here = log_pi(a, b)  # on the very edge of the support, only one side has a slope
         return (right - here if right > left else here - left) / (h + k)
 
-    return lambda x: np.array([slope(*x.tolist(), h, 0), slope(*x.tolist(), 0, k)])
+    return lambda x: np.array([slope(x, h, 0), slope(x, 0, k)])
 
 
 def window_of(grid: Grid, start: Array) -> tuple[Pair, Pair]:
