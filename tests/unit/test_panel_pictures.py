@@ -143,7 +143,8 @@ def test_three_samplers():
         [cloud], [ellipse, path] = drawn(panel, plot, "dots"), drawn(panel, plot, "line")
         assert np.cov(cloud.x, cloud.y).ravel() == approx([1, 0.6, 0.6, 1], abs=0.2)
         assert_ellipse(ellipse, 0.6)
-        assert len(path.x) == 21 and set(path.x) <= set(cloud.x)
+        x, _ = list(race.three_runs(0.6, 1).values())[plot]
+        assert (path.x + 1j * path.y == x[:21]).all() and set(cloud.x + 1j * cloud.y) <= set(x)
     assert key(panel, "gibbs") == approx((1 - 0.36) / (1 + 0.36) / 2, rel=0.25)
 
 
@@ -152,9 +153,8 @@ def test_the_race_runs_the_librarys_three_samplers():
     walk = cl.metropolis(target.log_density, [[0, 0]], 20_000, 1.1, 0, 0)
     hmc = cl.hmc(target.log_density, target.gradient, [[0, 0]], 5000, 0.4, 4, 0, 0)
     gibbs = cl.gibbs(target.conditionals, [[0, 0]], 5000, 0, 0)
-    runs = plane.walk(20_000, 1.1), plane.hmc(5000, 0.4, 4), plane.gibbs(5000)
-    for ours, theirs in zip(runs, (walk, hmc, gibbs)):
-        x = np.array(ours)
+    assert plane.gibbs(4999) == approx(gibbs.draws[0, 1:] @ [1, 1j])
+    for x, theirs in [(plane.walk(20_000, 1.1), walk), (plane.hmc(5000, 0.4, 4), hmc)]:
         assert np.mean(np.diff(x) != 0) == approx(theirs.accept_rate[0], abs=0.03)
         assert cl.acf(x.real)[1] == approx(cl.acf(theirs.draws[..., 0])[1], abs=0.05)
         assert np.var(x.real - x.imag) == approx(0.2, rel=0.1)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from itertools import accumulate
 from operator import add
 from typing import cast
 
@@ -18,7 +19,7 @@ from course_lib.style import EXACT, PROPOSAL
 from course_lib.targets import BivariateNormal
 
 BUDGET = 4000  # evaluations of the density, of a conditional or of the gradient
-SHOWN = 20
+SHOWN, MOST_DOTS = 20, 700
 NAMES = {"walk": "Random walk", "gibbs": "Gibbs", "hmc": "HMC"}
 RHOS = (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.98, 0.99, 0.995)
 
@@ -28,30 +29,36 @@ class Plane:
 
     def __init__(self, rho: float, seed: int) -> None:
         self.rho, self.rng = rho, np.random.default_rng(seed)
-        self.turn, self.precision = 1j * rho, 1 / (1 - rho**2)
+        self.precision = precision = 1 / (1 - rho**2)
+        turn, half = 1j * rho, precision / 2
 
-    def log_density(self, x: complex) -> float:
-        return (x.conjugate() * self.gradient(x)).real / 2
+        def log_density(x: complex) -> float:
+            a, b = x.real, x.imag
+            return (a * (2.0 * rho * b - a) - b * b) * half
 
-    def gradient(self, x: complex) -> complex:
-        return (self.turn * x.conjugate() - x) * self.precision
+        def gradient(x: complex) -> complex:
+            return (turn * x.conjugate() - x) * precision
+
+        self.log_density, self.gradient = log_density, gradient
 
     def normals(self, n: int) -> Array:
-        return self.rng.standard_normal((n, 2)) @ np.array([1, 1j])
+        return self.rng.standard_normal((n, 2)).view(complex).ravel()
 
-    def walk(self, n: int, width: float) -> list[complex]:
+    def walk(self, n: int, width: float) -> Array:
         jumps = (width * self.normals(n)).tolist()
-        return mh_loop(self.log_density, 0j, add, jumps, self.rng.random(n))[0]
+        states, _ = mh_loop(self.log_density, 0j, add, jumps, self.rng.random(n))
+        return np.fromiter(states, complex, n)
 
-    def gibbs(self, n: int) -> list[complex]:
-        x, states = 0j, []
-        for z in (self.normals(n) / math.sqrt(self.precision)).tolist():
-            x1 = self.rho * x.imag + z.real
-            x = complex(x1, self.rho * x1 + z.imag)  # x₂ sees the new x₁
-            states.append(x)
-        return states
+    def gibbs(self, n: int) -> Array:
+        """The very draws of `gibbs`, which would take longer than all the rest of a frame.
 
-    def hmc(self, n: int, step: float, leaps: int) -> list[complex]:
+        Each new coordinate is ρ times the one before it plus noise, so x₁, x₂, x₁, … is an AR(1).
+        """
+        rho, noise = self.rho, self.rng.standard_normal(2 * n) / math.sqrt(self.precision)
+        updates = accumulate(noise.data, lambda other, z: rho * other + z)
+        return np.fromiter(updates, float, 2 * n).view(complex)
+
+    def hmc(self, n: int, step: float, leaps: int) -> Array:
         """MH that proposes the end of a path. The fall in kinetic energy is its Hastings term."""
         fall, follow = 0.0, cast(Callable[..., tuple[complex, complex]], leapfrog)
 
@@ -63,9 +70,8 @@ class Plane:
 
         sizes = step * (0.5 + self.rng.random(n))  # varied by up to half, as cl.hmc varies them
         pushes = zip(self.normals(n).tolist(), sizes.tolist())
-        return mh_loop(self.log_density, 0j, slide, pushes, self.rng.random(n), lambda x, y: fall)[
-            0
-        ]
+        u = self.rng.random(n)
+        return np.array(mh_loop(self.log_density, 0j, slide, pushes, u, lambda x, y: fall)[0])
 
 
 def three_runs(rho: float, seed: int) -> dict[str, tuple[Array, int]]:
@@ -80,7 +86,7 @@ def three_runs(rho: float, seed: int) -> dict[str, tuple[Array, int]]:
         "hmc": (plane.hmc(BUDGET // cost - 1, step, leaps), cost),
         "gibbs": (plane.gibbs(BUDGET // 2 - 1), 2),
     }
-    return {id: (np.array([0j, *runs[id][0]]), runs[id][1]) for id in NAMES}
+    return {id: (np.append(0j, runs[id][0]), runs[id][1]) for id in NAMES}
 
 
 def three_samplers(**values: Value) -> Panel:
@@ -92,8 +98,8 @@ def three_samplers(**values: Value) -> Panel:
     def draw(rho: float, seed: int) -> Report:
         keys, ellipse = {}, BivariateNormal(rho).contour()
         for ax, (id, (x, cost)) in zip(axes, three_runs(rho, seed).items()):
-            early = x[: SHOWN + 1]
-            marks.dots(ax, x.real, x.imag, alpha=0.5, linewidth=2.4, label="draws")
+            early, cloud = x[: SHOWN + 1], x[:: math.ceil(len(x) / MOST_DOTS)]
+            marks.dots(ax, cloud.real, cloud.imag, alpha=0.6, linewidth=2.8, label="draws")
             marks.line(ax, *ellipse, color=EXACT, linewidth=1.2, label="95% of the target")
             marks.line(
                 ax,
