@@ -311,7 +311,7 @@ for shift in [0, 2, 4, 6]:
 # %% [markdown]
 # ## Proof puzzles
 #
-# Each puzzle lists the steps of a proof, shuffled among false ones. A step is false if it can fail under the stated hypotheses. Pick all the true steps, and put each after those whose results it uses. Several orders are valid, and every one of them passes.
+# Each puzzle lists the steps of a proof, shuffled among false ones. A step is false if it can fail under the stated hypotheses. Pick all the true steps, even the obvious ones, and put each after those whose results it uses. Several orders are valid, and every one of them passes.
 #
 # <span data-site="Click the steps, and press *Check*.">Run the cell, click the steps, and press *Check*. The proof that you checked last is your answer. It is kept in your workbook, and in this notebook when you save it. You can also type the letters, as in `check("11.1-P-1", "CAB")`.</span> When a puzzle passes, write its proof on paper without looking, as the exam will ask.
 
@@ -352,7 +352,7 @@ quiz("11.1-P-3", "EKBHLAF")  # answer
 # %% [markdown] tags=["solution"]
 # E, K and B, in any order, give the formula H for the flow. L may come anywhere before A, which is detailed balance, and F ends the proof. In an exam, the case B and the atom in E are the points most easily forgotten.
 #
-# C and J claim a symmetry that only the flow has. D forgets the rejections, and G forgets the minimum.
+# C and J claim a symmetry that, in general, only the flow has. D forgets the rejections, and G forgets the minimum.
 
 # %% [markdown]
 # ### 11.1-P-4

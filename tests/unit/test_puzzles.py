@@ -48,7 +48,7 @@ def test_a_false_step_or_a_missing_one_is_named_wherever_it_is(id):
         rest = right.replace(letter, "")
         for order, bug in [(rest, "gap"), (rest + letter, "too early")]:
             result = check(id, order)
-            assert result.bug == bug and result.message.startswith(f"Step {user} comes too early.")
+            assert result.bug == bug and result.message.startswith(f"Step {user} ")
             assert puzzle.steps[user].needs[letter] in result.message
         result = check(id, right[: i + 1])
         assert result.bug == "unfinished" and puzzle.steps[right[i + 1]].missing in result.message

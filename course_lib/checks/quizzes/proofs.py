@@ -8,8 +8,9 @@ from course_lib.checks.quizzes.puzzle import Puzzle, Step, Trap
 
 INVERSE = Puzzle(
     "Proof of Theorem D",
-    r"Let $F$ be any distribution function, and let $U$ be uniform on $(0, 1)$. For $0 < u < 1$, "
-    r"put $A = \{z : F(z) \ge u\}$ and $a = \inf A = F^{-1}(u)$, which is a real number. Prove "
+    r"Let $F$ be any distribution function, and let $U$ be uniform on $(0, 1)$. Take any real "
+    r"$x$ and any $0 < u < 1$. "
+    r"Put $A = \{z : F(z) \ge u\}$ and $a = \inf A = F^{-1}(u)$, which is a real number. Prove "
     r"that $F^{-1}(U)$ has the distribution function $F$.",
     {
         "H": Step(
@@ -29,7 +30,7 @@ INVERSE = Puzzle(
         "A": Step(
             r"If $a \le x$, then $u \le F(a) \le F(x)$, because $F$ never decreases.",
             "Nothing yet says what a ≤ x implies about F(x).",
-            {"K": "Its first inequality needs the infimum itself to belong to the set A."},
+            {"K": "Its first inequality needs the infimum itself to belong to the set."},
         ),
         "F": Step(
             r"$\{F^{-1}(U) \le x\}$ and $\{U \le F(x)\}$ are the same event.",
@@ -54,7 +55,7 @@ INVERSE = Puzzle(
     },
     {
         "B": Trap(
-            r"$F(a) = u$, because $a = F^{-1}(u)$.",
+            r"$F(a) = F(F^{-1}(u)) = u$.",
             "F may jump past u. For a fair coin with values 0 and 1, u = 0.3 gives a = 0, and "
             "F(0) = 0.5.",
         ),
@@ -80,14 +81,14 @@ INVERSE = Puzzle(
 REJECTION = Puzzle(
     "Proof of Theorem E",
     r"Let $f$ and $g$ be densities with $f \le Mg$, and let $F$ be the distribution function of "
-    r"$f$. A trial draws $Y \sim g$ and, independently, $U$, and is accepted if "
-    r"$U \le f(Y)/(Mg(Y))$. Trials are independent. The first to be accepted is number $T$, and "
+    r"$f$. A trial draws $Y \sim g$ and an independent $U$, uniform on $(0, 1)$. It is accepted "
+    r"if $U \le f(Y)/(Mg(Y))$. Trials are independent. The first to be accepted is number $T$, and "
     r"its $Y$ is $X$. Prove that $T$ is geometric, and that $X$ has the density $f$, "
     r"independently of $T$.",
     {
         "K": Step(
             r"Given $Y = y$, where $g(y) > 0$, a trial is accepted with probability "
-            r"$f(y)/(Mg(y))$, because this is at most 1.",
+            r"$f(y)/(Mg(y))$, because $U$ is uniform and this is at most 1.",
             "Nothing yet gives the chance that a given proposal is accepted.",
         ),
         "C": Step(
@@ -137,13 +138,13 @@ REJECTION = Puzzle(
             {"E": "It needs a formula for the joint law of T and X, to sum."},
         ),
         "H": Step(
-            r"$X$ and $T$ are independent, because their joint law is the product of their "
-            r"separate laws.",
+            r"$X$ and $T$ are independent, by comparing the formula for their joint law with the "
+            r"product of the formulas for $P(T = n)$ and $P(X \le x)$.",
             "The independence of X and T is still to be shown.",
             {
                 "E": "It needs the joint law of T and X.",
-                "L": "To recognise the product, it needs the law of T alone.",
-                "B": "To recognise the product, it needs the law of X alone.",
+                "L": "Its comparison needs a formula for P(T = n).",
+                "B": "Its comparison needs a formula for P(X ≤ x).",
             },
         ),
     },
@@ -203,8 +204,7 @@ METROPOLIS_HASTINGS = Puzzle(
             {
                 "E": "It needs to know what k is.",
                 "K": "It needs the calculation for the case π(x)q(x, y) > 0.",
-                "B": "“For all x and y” includes the case π(x)q(x, y) = 0, where the ratio in α "
-                "is not defined.",
+                "B": "To hold for all x and y, the formula must also hold where π(x)q(x, y) = 0.",
             },
         ),
         "L": Step(
@@ -227,7 +227,7 @@ METROPOLIS_HASTINGS = Puzzle(
     },
     {
         "C": Trap(
-            r"$\alpha(x, y) = \alpha(y, x)$ for all $x$ and $y$, because a minimum is symmetric.",
+            r"$\alpha(x, y) = \alpha(y, x)$ for all $x$ and $y$.",
             "Swapping x and y turns the ratio upside down. If it is 1/2 one way, then α is 1/2 "
             "that way and 1 on the way back.",
         ),
@@ -245,15 +245,16 @@ METROPOLIS_HASTINGS = Puzzle(
         ),
         "J": Trap(
             r"The Hastings term $q(y, x)/q(x, y)$ is 1, because $q$ is a density.",
-            "That holds for a symmetric proposal, but q may be any. For the log-normal walk the "
-            "term is y/x.",
+            "That holds for a symmetric proposal, but q need not be symmetric. For the log-normal "
+            "walk the term is y/x.",
         ),
     },
     "The proof is complete. The accepted flow is the smaller of the two proposed flows, whichever "
     "way you go.",
     [
         "Aim at detailed balance. What is the density of a move from x to another point y?",
-        "Test each step on a pair of points at which the ratio in α is 2.",
+        "Test each step on a pair of points at which the ratio in α is 2. Remember that q need "
+        "not be symmetric, and that a proposal may be rejected.",
         "Seven steps are true. The formula for the flow has two cases, and both are needed.",
     ],
 )
@@ -262,7 +263,9 @@ GIBBS = Puzzle(
     "Proof of Theorem G",
     r"Let $X \sim \pi$. An update of coordinate $i$ replaces $X_i$ by a draw from the full "
     r"conditional $\pi(\cdot \mid X_{-i})$, and copies the other coordinates. Call the result "
-    r"$X'$. A sweep updates coordinates $1, \dots, d$ in turn, each from the newest values. Prove "
+    r"$X'$. Write $\pi_{-i}$ for the density of those others, $X_{-i}$; where it is 0 or infinite, "
+    r"let the full conditional be any fixed density. "
+    r"A sweep updates coordinates $1, \dots, d$ in turn, each from the newest values. Prove "
     r"that $\pi$ is stationary for a sweep.",
     {
         "J": Step(
@@ -290,8 +293,8 @@ GIBBS = Puzzle(
             "Nothing yet relates the full conditional to π itself.",
         ),
         "K": Step(
-            r"An update of any one coordinate turns a point with the law $\pi$ into a point with "
-            r"the law $\pi$.",
+            r"An update of any one coordinate turns a random point with the law $\pi$ into "
+            r"another with the law $\pi$.",
             "Nothing yet states what one update does to the law π.",
             {
                 "G": "It needs the joint density of the updated point.",
@@ -314,8 +317,9 @@ GIBBS = Puzzle(
     {
         "C": Trap(
             r"$X'_i$ is independent of $X'_{-i}$, because it is drawn with fresh random numbers.",
-            "The random numbers are fresh, but the law that they are drawn from depends on the "
-            "other coordinates. On the bivariate normal, the correlation is still ρ.",
+            "The random numbers are fresh, but they are turned into a draw from the full "
+            "conditional, which depends on the other coordinates. "
+            "On the bivariate normal, the correlation is still ρ.",
         ),
         "F": Trap(
             r"A sweep satisfies detailed balance with $\pi$, because each of its updates does.",
@@ -323,8 +327,8 @@ GIBBS = Puzzle(
             "order. Theorem I shows a sweep that is not reversible.",
         ),
         "H": Trap(
-            r"Every point whose $d$ coordinates have the same marginal laws as those of $X$ has "
-            r"the law $\pi$.",
+            r"Every random point whose $d$ coordinates have the same marginal laws as those of "
+            r"$X$ has the law $\pi$.",
             "Marginals do not determine a joint law. Two independent N(0, 1) coordinates have "
             "the marginals of the bivariate normal, whatever its ρ.",
         ),
@@ -405,8 +409,9 @@ BALANCE = Puzzle(
             "of staying put.",
         ),
         "K": Trap(
-            r"$k(x, y) = k(y, x)$ for all $x$ and $y$, by detailed balance.",
-            "It is the flows that are equal. Where π(x) is twice π(y), k(y, x) is twice k(x, y).",
+            r"$k(x, y) = k(y, x)$ for all $x$ and $y$.",
+            "Detailed balance makes the flows equal, not k. Where π(x) is twice π(y), k(y, x) is "
+            "twice k(x, y).",
         ),
     },
     "The proof is complete. What flows into a point replaces what flows out, and the atom keeps "

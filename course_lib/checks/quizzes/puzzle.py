@@ -13,7 +13,7 @@ from course_lib.learner import Mistake, NotAttempted
 MESSAGES = {
     "false step": "Step {step} is false. {why}",
     "too early": "Step {step} comes too early. {why} You show that only later, in step {other}.",
-    "gap": "Step {step} comes too early. {why} None of your steps shows that.",
+    "gap": "Step {step} rests on a step that you have left out. {why}",
     "unfinished": "Your steps are sound so far, but the proof is not finished. {why}",
 }
 
