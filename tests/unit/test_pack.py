@@ -33,7 +33,7 @@ from tests.homework import (
     start,
     write,
 )
-from tests.notebooks.reading import output_text
+from tests.notebooks.reading import NAMES, output_text
 from tests.reference import ROOT
 
 
@@ -74,7 +74,7 @@ def text_of(name, content):
 def test_no_solution_is_handed_out(handed_out):
     assert not [name for name in handed_out if re.match("solutions|tests|.*teaching", name)]
     secrets = []
-    for name in ("solutions/11_1_exercises.ipynb", "solutions/U18_exercises.ipynb"):
+    for name in (name for name in NAMES if name.startswith("solutions/")):
         for cell in fresh(name).cells:
             if cell.metadata.get("tags") and cell.cell_type == "markdown":
                 secrets += [line for line in cell.source.split("\n") if len(line) > 80]
