@@ -4,10 +4,13 @@ import argparse
 import io
 import math
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
+from course_lib import storage
 from course_lib.workbook import start
 from course_lib.workbook.course import COURSE
+from course_lib.workbook.update import is_format_1
 
 
 def parser() -> argparse.ArgumentParser:
@@ -54,6 +57,24 @@ def parser() -> argparse.ArgumentParser:
     add("--seconds", type=_positive, default=60, metavar="S", help="for a cell (default: 60)")
     add("--memory", type=_positive, default=2, metavar="GB", help="for a notebook (default: 2)")
 
+    add = commands.add_parser(
+        "site", help="build the course, or your workbook, as a website", allow_abbrev=False
+    ).add_argument
+    add(
+        "folder",
+        nargs="?",
+        type=_path,
+        metavar="DIR",
+        help="a workbook; default: the one you are in, or the course itself",
+    )
+    add("-o", "--output", default="_site", type=_path, metavar="OUT", help="default: %(default)s")
+    add(
+        "--no-solutions",
+        dest="solutions",
+        action="store_false",
+        help="leave out the solutions and the teaching notes",
+    )
+
     command = commands.add_parser("build", help="regenerate the notebooks from their .py sources")
     command.add_argument(
         "names", nargs="*", metavar="NAME", help="such as U18_practice; default: all"
@@ -90,6 +111,13 @@ def _run(given: argparse.Namespace, for_jupyter: list[str]) -> None:
 
         jobs = given.jobs and math.ceil(given.jobs)
         grade(given.folder, given.output, Limits(given.seconds, given.memory), jobs)
+    elif given.command == "site":
+        if not all(map(find_spec, ["myst_nb", "sphinx_book_theme"])):
+            sys.exit("site needs two more packages: pip install myst-nb sphinx-book-theme")
+        from course_lib.workbook.site.build import build as build_site
+
+        folder = given.folder or storage.find_workbook(Path.cwd(), is_format_1) or COURSE
+        build_site(folder, given.output, given.solutions)
     else:
         if not (COURSE / "course_lib").is_dir() or not any(COURSE.glob("notebooks/*.py")):
             sys.exit("build works in a clone of the project: python run.py build")

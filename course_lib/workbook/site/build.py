@@ -1,0 +1,61 @@
+"""Build the website from the stored notebooks and the docs, of the course or of a workbook."""
+
+import tempfile
+from pathlib import Path
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell
+
+from course_lib.workbook import course, pack
+from course_lib.workbook.cells import parse, serialise
+from course_lib.workbook.site import folder, live, notebooks, rendering, runtime
+from course_lib.workbook.site.pages import DOWNLOAD_PAGE, EDITION, Source, address, menu
+
+
+def build(root: Path, target: Path, solutions: bool = True) -> None:
+    source = Source(root, solutions)
+    pages = source.pages()
+    folder.written_before(target)  # refuse a wrong folder before any work
+    print(f"Building the site of {root}.", flush=True)
+    read = {page: _notebook(root / page) for page in pages if page.endswith(".ipynb")}
+    files, plan = runtime.files(used=live.enliven(read))
+    files |= {EDITION: _edition(), ".nojekyll": b""}  # Jekyll would drop _static and the like
+
+    texts = {DOWNLOAD_PAGE: Path(__file__).with_name(DOWNLOAD_PAGE).read_bytes()}
+    for page in pages:
+        if page in read:
+            files |= notebooks.adapt(read[page], page)
+            if page == course.START_PAGE:
+                read[page].cells.append(new_markdown_cell(menu(pages)))
+            texts[f"{address(page)}.ipynb"] = serialise(read[page])
+        else:
+            texts[page] = (root / page).read_bytes()
+
+    with tempfile.TemporaryDirectory() as scratch:
+        staged, built = Path(scratch).resolve() / "pages", Path(scratch).resolve() / "site"
+        _write(texts, staged)
+        rendering.render(staged, built, rendering.Links(source, pages), plan)
+        _write(files, built)
+        folder.publish(built, target)
+    print(f"Wrote {len(texts)} pages to {target}.")
+    if any(map(course.for_instructors, pages)):
+        print("They include solutions or teaching notes. To leave those out, add --no-solutions.")
+    print(f'To see them, run: python -m http.server --bind 127.0.0.1 --directory "{target}"')
+
+
+def _notebook(path: Path) -> NotebookNode:
+    try:
+        return parse(path.read_bytes())
+    except ValueError as error:
+        raise ValueError(f"{path} cannot be read: {error}.") from error
+
+
+def _edition() -> bytes:
+    """The students' edition, to download. It never has solutions, or a workbook's own answers."""
+    return runtime.zipped({f"{pack.TOP}/{name}": data for name, data in pack.edition().items()})
+
+
+def _write(files: runtime.Files, top: Path) -> None:
+    for name, content in files.items():
+        (top / name).parent.mkdir(parents=True, exist_ok=True)
+        (top / name).write_bytes(content)

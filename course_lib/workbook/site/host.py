@@ -1,0 +1,107 @@
+"""Show a panel on a web page. This runs in the browser's worker, and once as the site is built.
+
+The page knows nothing of panels. It reports what was done to an element that has a `data-do`
+attribute, and shows the HTML that comes back.
+"""
+
+import ast
+import json
+from html import escape
+
+from tqdm import tqdm
+
+from course_lib.panels.controls import Choice, Slider, Switch, Value
+from course_lib.panels.digits import read, written
+from course_lib.panels.shell import Panel
+
+tqdm.monitor_interval = 0  # otherwise it starts a thread, which a browser cannot
+
+
+def last_value(code: str) -> object:
+    """Run the code as a notebook runs a cell."""
+    module, names = ast.parse(code), {"__name__": "__main__"}
+    last = module.body.pop()
+    exec(compile(module, "<cell>", "exec"), names)
+    if not isinstance(last, ast.Expr):
+        return None
+    return eval(compile(ast.Expression(last.value), "<cell>", "eval"), names)
+
+
+class PanelView:
+    def __init__(self, panel: Panel) -> None:
+        self.panel, self.complaint = panel, ""
+
+    def act(self, action: str, name: str, value: Value) -> bool:
+        """Do what the reader asked, and say whether anything changed."""
+        before, self.complaint = self.panel.values, ""
+        spec = self.panel.specs.get(name)
+        try:
+            if action == "press":
+                self.panel.press(name)
+            elif action == "slide" and isinstance(spec, Slider):
+                # The slider's range may have shrunk while this move was on its way.
+                self.panel.set(**{name: spec.stops[min(int(value), len(spec.stops) - 1)]})
+            else:
+                self.panel.set(**{name: read(str(value)) if action == "type" else value})
+        except (TypeError, ValueError) as error:  # something typed in a box
+            self.complaint = str(error)
+        return self.panel.values != before
+
+    @property
+    def html(self) -> str:
+        specs = self.panel.specs
+        controls = "".join(f'<div class="mw-control">{self._control(name)}</div>' for name in specs)
+        buttons = "".join(
+            f'<button type="button" data-do="press" name="{escape(id)}"'
+            + ("" if button.every is None else f' data-every="{button.every}" data-stop="Pause"')
+            + f"><span>{escape(button.label)}</span></button>"
+            for id, button in self.panel.buttons.items()
+        )
+        longest = max(
+            (len(s.label) for s in specs.values() if not isinstance(s, Switch)), default=0
+        )
+        return (
+            f'<div class="mw-panel"><div class="mw-controls" style="--label:{longest}">{controls}'
+            f'<div class="mw-buttons">{buttons}</div></div>'
+            f'<div class="mw-complaint" role="alert">{escape(self.complaint)}</div>'
+            f"{self.panel.html}</div>"
+        )
+
+    def _control(self, name: str) -> str:
+        spec, value = self.panel.specs[name], self.panel.values[name]
+        label, named = escape(spec.label), f'name="{escape(name)}" autocomplete="off"'
+        if isinstance(spec, Slider):
+            text = written(float(value))
+            longest = max(map(len, [text, *map(written, (*spec.stops[:2], *spec.stops[-2:]))]))
+            return (
+                f'<label><span>{label}</span><input type="range" data-do="slide" {named} '
+                f'max="{len(spec.stops) - 1}" value="{spec.nearest(float(value))}" '
+                f'aria-valuetext="{text}"></label><input type="text" data-do="type" {named} '
+                f'value="{text}" aria-label="{label}" style="--digits:{longest}" '
+                'spellcheck="false" enterkeyhint="done">'
+            )
+        if isinstance(spec, Choice):
+            options = "".join(
+                f'<option value="{escape(id)}"{" selected" * (id == value)}>{escape(text)}</option>'
+                for id, text in spec.options.items()
+            )
+            menu = f'<select data-do="set" {named} aria-label="{label}">{options}</select>'
+            return f"<label><span>{label}</span>{menu}</label>"
+        checked = " checked" * bool(value)
+        return f'<label><input type="checkbox" data-do="set" {named}{checked}>{label}</label>'
+
+
+_views: dict[int, PanelView] = {}
+
+
+def answer(message: str) -> str:
+    """The reply to one request from the page. Both are JSON."""
+    id, action, name, value = json.loads(message)
+    changed = True
+    if action == "open":
+        panel = last_value(value)
+        assert isinstance(panel, Panel)
+        _views[id] = PanelView(panel)
+    else:
+        changed = _views[id].act(action, name, value)
+    return json.dumps({"html": _views[id].html, "changed": changed})

@@ -1,0 +1,86 @@
+"""The files that the pages load: Pyodide, the Python packages, and MathJax."""
+
+import io
+import tarfile
+import zipfile
+from collections.abc import Collection, Mapping
+from fnmatch import fnmatch
+from pathlib import Path
+
+from course_lib.workbook import course
+from course_lib.workbook.cells import digest
+from course_lib.workbook.site.downloads import MATHJAX, PYODIDE, WHEELS, Package, fetch
+
+FOLDER = "_runtime"  # every name in it changes with its content, so no browser's cache goes stale
+MATHJAX_SCRIPT = f"{FOLDER}/{MATHJAX.label}/es5/tex-chtml-full.js"
+OF_MATHJAX = ["LICENSE", "es5/tex-chtml-full.js", "es5/output/chtml/fonts/woff-v2/*"]
+LARGE = ["pyodide.asm.wasm", "python_stdlib.zip"]
+OF_PYODIDE = ["package.json", "pyodide.mjs", "pyodide.asm.mjs", "pyodide-lock.json", *LARGE]
+NOT_RUN = ["*/tests/*", "*/f2py/*", "*/include/*", "*/_examples/*", "*.pyi", "*.pxd", "*.a"]
+ONLY_IF_USED = ["course_lib/checks/*", "course_lib/workbook/*"]  # the checks know the answers
+Files = dict[str, bytes]  # by path
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """The same files always give the same bytes."""
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, data in sorted(files.items()):
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = 0o100644 << 16  # readable by all
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    return content.getvalue()
+
+
+def _matches(name: str, patterns: Collection[str]) -> bool:
+    return any(fnmatch(name, pattern) for pattern in patterns)
+
+
+def _from_npm(package: Package, wanted: Collection[str]) -> Files:
+    files = {}
+    with tarfile.open(fetch(package)) as archive:
+        for member in archive:
+            name = member.name.removeprefix("package/")
+            if _matches(name, wanted) and (file := archive.extractfile(member)):
+                # Many servers do not know .mjs, and a browser then refuses the file.
+                files[f"{package.label}/{name.replace('.mjs', '.js')}"] = file.read()
+    return files
+
+
+def _from_wheel(package: Package) -> Files:
+    with zipfile.ZipFile(fetch(package)) as wheel:
+        names = [name for name in wheel.namelist() if not _matches(name, NOT_RUN)]
+        return {name: wheel.read(name) for name in names if not name.endswith("/")}
+
+
+def _library(used: Collection[str]) -> Files:
+    """course_lib, as far as a browser can need it. used has the paths of the modules it loads."""
+    paths = (path for kind in ("*.py", "*.css") for path in course.PACKAGE.rglob(kind))
+    named = {path.relative_to(course.PACKAGE.parent).as_posix(): path for path in paths}
+    return {
+        name: path.read_bytes()
+        for name, path in named.items()
+        if (name in used or not _matches(name, ONLY_IF_USED))
+        and not name.startswith("course_lib/course/")
+    }
+
+
+def files(used: Collection[str]) -> tuple[Files, dict[str, object]]:
+    """Each file of the runtime, and what the worker must know to load them."""
+    packages = {}
+    contents = {wheel.name: _from_wheel(wheel) for wheel in WHEELS}
+    for name, content in {**contents, "course_lib": _library(used)}.items():
+        archive = zipped(content)
+        packages[f"{name}-{digest(archive)}.zip"] = archive
+    worker = Path(__file__).with_name("worker.js").read_bytes()
+    worker_name = f"worker-{digest(worker)}.js"
+    found = _from_npm(PYODIDE, OF_PYODIDE) | _from_npm(MATHJAX, OF_MATHJAX) | packages
+    large = [*packages, *(f"{PYODIDE.label}/{name}" for name in LARGE)]
+    plan: dict[str, object] = {
+        "worker": f"{FOLDER}/{worker_name}",
+        "pyodide": f"./{PYODIDE.label}/",
+        "packages": list(packages),
+        "bytes": sum(len(found[name]) for name in large),
+    }
+    found[worker_name] = worker
+    return {f"{FOLDER}/{name}": content for name, content in found.items()}, plan
