@@ -9,6 +9,7 @@ from nbformat.v4 import new_markdown_cell
 from course_lib.workbook import course, pack
 from course_lib.workbook.cells import parse, serialise
 from course_lib.workbook.site import folder, live, notebooks, rendering, runtime
+from course_lib.workbook.site.answers import without_answers
 from course_lib.workbook.site.pages import DOWNLOAD_PAGE, EDITION, Source, address, menu
 
 
@@ -18,6 +19,9 @@ def build(root: Path, target: Path, solutions: bool = True) -> None:
     folder.written_before(target)  # refuse a wrong folder before any work
     print(f"Building the site of {root}.", flush=True)
     read = {page: _notebook(root / page) for page in pages if page.endswith(".ipynb")}
+    if not solutions:
+        read = without_answers(read)
+        pages = [page for page in pages if page in read or not page.endswith(".ipynb")]
     files, plan = runtime.files(used=live.enliven(read))
     files |= {EDITION: _edition(), ".nojekyll": b""}  # Jekyll would drop _static and the like
 

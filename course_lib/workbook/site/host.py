@@ -1,7 +1,7 @@
-"""Show a panel on a web page. This runs in the browser's worker, and once as the site is built.
+"""Show a panel or a quiz on a web page. This runs in the browser, and once as the site is built.
 
-The page knows nothing of panels. It reports what was done to an element that has a `data-do`
-attribute, and shows the HTML that comes back.
+The page knows nothing of either. It reports each use of an element that has the attribute
+data-press, data-slide, data-type or data-set, and shows the HTML that comes back.
 """
 
 import ast
@@ -10,6 +10,8 @@ from html import escape
 
 from tqdm import tqdm
 
+from course_lib.checks.quizzes import page
+from course_lib.checks.quizzes.state import Quiz
 from course_lib.panels.controls import Choice, Slider, Switch, Value
 from course_lib.panels.digits import read, written
 from course_lib.panels.shell import Panel
@@ -52,9 +54,9 @@ class PanelView:
         specs = self.panel.specs
         controls = "".join(f'<div class="mw-control">{self._control(name)}</div>' for name in specs)
         buttons = "".join(
-            f'<button type="button" data-do="press" name="{escape(id)}"'
+            f'<button type="button" data-press="{escape(id)}"'
             + ("" if button.every is None else f' data-every="{button.every}" data-stop="Pause"')
-            + f"><span>{escape(button.label)}</span></button>"
+            + f">{escape(button.label)}</button>"
             for id, button in self.panel.buttons.items()
         )
         longest = max(
@@ -69,14 +71,14 @@ class PanelView:
 
     def _control(self, name: str) -> str:
         spec, value = self.panel.specs[name], self.panel.values[name]
-        label, named = escape(spec.label), f'name="{escape(name)}" autocomplete="off"'
+        label, named = escape(spec.label), f'"{escape(name)}" autocomplete="off"'
         if isinstance(spec, Slider):
             text = written(float(value))
             longest = max(map(len, [text, *map(written, (*spec.stops[:2], *spec.stops[-2:]))]))
             return (
-                f'<label><span>{label}</span><input type="range" data-do="slide" {named} '
+                f'<label><span>{label}</span><input type="range" data-slide={named} '
                 f'max="{len(spec.stops) - 1}" value="{spec.nearest(float(value))}" '
-                f'aria-valuetext="{text}"></label><input type="text" data-do="type" {named} '
+                f'aria-valuetext="{text}"></label><input type="text" data-type={named} '
                 f'value="{text}" aria-label="{label}" style="--digits:{longest}" '
                 'spellcheck="false" enterkeyhint="done">'
             )
@@ -85,23 +87,40 @@ class PanelView:
                 f'<option value="{escape(id)}"{" selected" * (id == value)}>{escape(text)}</option>'
                 for id, text in spec.options.items()
             )
-            menu = f'<select data-do="set" {named} aria-label="{label}">{options}</select>'
+            menu = f'<select data-set={named} aria-label="{label}">{options}</select>'
             return f"<label><span>{label}</span>{menu}</label>"
         checked = " checked" * bool(value)
-        return f'<label><input type="checkbox" data-do="set" {named}{checked}>{label}</label>'
+        return f'<label><input type="checkbox" data-set={named}{checked}>{label}</label>'
 
 
-_views: dict[int, PanelView] = {}
+class QuizView:
+    def __init__(self, quiz: Quiz) -> None:
+        self.quiz = quiz
+
+    def act(self, action: str, name: str, value: Value) -> bool:
+        self.quiz.press(name)
+        return True
+
+    @property
+    def html(self) -> str:
+        return page.live(self.quiz)
+
+
+def view_of(shown: object) -> PanelView | QuizView:
+    if isinstance(shown, Quiz):
+        return QuizView(shown)
+    if isinstance(shown, Panel):
+        return PanelView(shown)
+    raise TypeError(f"A page can show a panel or a quiz, but got a {type(shown).__name__}.")
+
+
+_views: dict[int, PanelView | QuizView] = {}
 
 
 def answer(message: str) -> str:
     """The reply to one request from the page. Both are JSON."""
     id, action, name, value = json.loads(message)
-    changed = True
     if action == "open":
-        panel = last_value(value)
-        assert isinstance(panel, Panel)
-        _views[id] = PanelView(panel)
-    else:
-        changed = _views[id].act(action, name, value)
+        _views[id] = view_of(last_value(value))
+    changed = action == "open" or _views[id].act(action, name, value)
     return json.dumps({"html": _views[id].html, "changed": changed})

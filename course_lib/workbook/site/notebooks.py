@@ -12,10 +12,12 @@ from nbformat.v4 import new_markdown_cell
 from course_lib.storage import WIDGET_VIEW
 from course_lib.workbook.blanks import PLACE_TO_WRITE
 from course_lib.workbook.cells import digest
+from course_lib.workbook.site.answers import VERDICT
 from course_lib.workbook.site.pages import DOWNLOAD_PAGE, address
 
 PICTURES = {"image/png": "png", "image/jpeg": "jpg", "image/gif": "gif"}
 FOR_JUPYTER = re.compile(r'<span data-site="([^"]*)">.*?</span>', re.DOTALL)
+CODE_OR_COMMENT = re.compile(r"(?P<code>(`+).*?\2)|<!--.*?--> ?", re.DOTALL)
 EMPTY_ITEM = re.compile(r"^[-*] +\n", re.MULTILINE)
 TABLE_ROW, FORMULA = re.compile(r"^\|.*", re.MULTILINE), re.compile(r"\$[^$`\s][^$`]*(?<!\s)\$")
 WRITE_THERE = "*In the notebook, your answer goes here.*"
@@ -33,7 +35,8 @@ def prose(markdown: str) -> str:
     def without_bars(formula: re.Match[str]) -> str:  # Sphinx would end the column there
         return formula[0].replace(r"\|", r"\Vert ").replace("|", r"\vert ")
 
-    text = FOR_JUPYTER.sub(lambda span: unescape(span[1]), markdown + "\n")
+    text = CODE_OR_COMMENT.sub(lambda found: found["code"] or "", markdown).strip("\n")
+    text = FOR_JUPYTER.sub(lambda span: unescape(span[1]), text + "\n")
     text = EMPTY_ITEM.sub("", text).replace(PLACE_TO_WRITE, WRITE_THERE)
     text = text.replace("<summary>", '<summary class="mathjax_process">')
     return TABLE_ROW.sub(lambda row: FORMULA.sub(without_bars, row[0]), text)
@@ -82,11 +85,7 @@ def _picture(source: str, about: NotebookNode) -> str:
 def _is_blank(output: NotebookNode, page: str) -> bool:
     """A check of an answer that nobody has written tells a reader nothing."""
     said = output.get("data", {}).get("text/plain", "")
-    return (
-        page.startswith("exercises/")
-        and "not attempted" in said
-        and not re.search("passed|failed|self-assessed", said)
-    )
+    return page.startswith("exercises/") and "not attempted" in said and not VERDICT.search(said)
 
 
 def _open_with_title_and_note(notebook: NotebookNode, page: str) -> None:

@@ -3,6 +3,7 @@
 import io
 import json
 import posixpath
+import re
 import shutil
 import sys
 from collections.abc import Mapping
@@ -13,6 +14,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
+from course_lib.checks.quizzes import page as quiz_page
 from course_lib.panels import frame
 from course_lib.workbook.site import runtime
 from course_lib.workbook.site.pages import DOWNLOAD_PAGE, EDITION, Source, address, anchor, resolve
@@ -42,7 +44,7 @@ SETTINGS = {
         "home_page_in_toc": True,
         "use_download_button": False,
         "use_fullscreen_button": False,
-        "show_toc_level": 1,
+        "navbar_persistent": [],
         "footer_content_items": [],
         "search_bar_text": "Search",
     },
@@ -91,7 +93,8 @@ class Links:
         return name if name == EDITION or self._copy(name, Path(app.outdir)) else None
 
     def _copy(self, name: str, folder: Path) -> bool:
-        if held := self.source.holds(name) and not name.startswith(("/", "../")):
+        is_file = not name.startswith(("/", "../")) and not name.endswith(".ipynb")
+        if held := is_file and self.source.holds(name):
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(self.source.root / name, folder / name)
         return held
@@ -105,15 +108,37 @@ def _keep_formulas(app: Sphinx, tree: nodes.document) -> None:
             formula["no-wrap"] = True
 
 
+def _hold_punctuation(app: Sphinx, tree: nodes.document) -> None:
+    """A browser would start a new line between a formula and the full stop that follows it."""
+    for formula in list(tree.findall(nodes.math)):
+        parent, after = formula.parent, formula.next_node(descend=False, siblings=True)
+        if isinstance(after, nodes.Text) and (marks := re.match(r"[.,:;?)]+", after)):
+            parent.replace(after, nodes.Text(after[marks.end() :]))
+            both = nodes.inline("", "", formula.deepcopy(), nodes.Text(marks[0]))
+            both["classes"] = ["mw-together"]
+            parent.replace(formula, both)
+
+
+def _notice_formulas(
+    app: Sphinx, name: str, template: str, context: dict[str, object], tree: object
+) -> None:
+    """Sphinx loads MathJax only for formulas of its own, and a puzzle's are plain HTML."""
+    if re.search('class="(math |mathjax_process)', str(context.get("body"))):
+        context["has_maths_elements"] = True
+
+
 def render(staged: Path, built: Path, links: Links, plan: Mapping[str, object]) -> None:
     """Write the site of the pages in staged into built."""
     static = shutil.copytree(Path(__file__).with_name("static"), staged.with_name("static"))
-    (static / "frame.css").write_text(frame.STYLE, encoding="utf-8")
-    scripts = [("page.js", {}), ("live.js", {"data-plan": json.dumps(plan)})]
+    (static / "frame.css").write_text(frame.STYLE + quiz_page.STYLE, encoding="utf-8")
+    scripts = [
+        ("page.js", {}),
+        ("live.js", {"defer": "defer", "priority": 400, "data-plan": json.dumps(plan)}),
+    ]
     settings = SETTINGS | {
         "html_static_path": [str(static)],
         "html_favicon": str(static / "icon.svg"),
-        "html_js_files": [(name, {"defer": "defer", **more}) for name, more in scripts],
+        "html_js_files": scripts,
     }
     warnings = io.StringIO()
     with patch_docutils(), docutils_namespace():
@@ -121,5 +146,7 @@ def render(staged: Path, built: Path, links: Links, plan: Mapping[str, object]) 
         app = Sphinx(staged, None, built, trees, "html", settings, status=None, warning=warnings)
         app.connect("doctree-read", links.follow, priority=100)  # before Sphinx notes the anchors
         app.connect("doctree-read", _keep_formulas)
+        app.connect("doctree-read", _hold_punctuation)
+        app.connect("html-page-context", _notice_formulas, priority=100)
         app.build()
     print(warnings.getvalue().replace(str(staged), str(links.source.root)), end="", file=sys.stderr)

@@ -17,7 +17,7 @@ PACKAGES = {"course_lib", "numpy", "tqdm", *sys.stdlib_module_names}
 TOP = Path(__file__).resolve().parents[3]  # the folder that holds course_lib
 PATIENCE = 600  # seconds, for all the cells
 LACKING = "its code needs {package}, and the browser has only NumPy"
-FAILING = "its code fails outside the notebook, with “{error}”"
+FAILING = "its code raises {error} outside the notebook"
 SHOWS_ERROR = "it needs working code of your own"
 NOT_LAST = "only a panel that is its cell's last value can be live"
 
@@ -25,7 +25,7 @@ NOT_LAST = "only a panel that is its cell's last value can be live"
 @dataclass(frozen=True)
 class Candidate:
     codes: list[str]  # the first of these is used if it gives the stored text, or else the last
-    stored: str
+    stored: str = ""
 
 
 @dataclass(frozen=True)
@@ -64,26 +64,31 @@ class _OnlyTheBrowsersPackages:
             raise ModuleNotFoundError(f"No module named {package!r}", name=package)
 
 
-def _outcome(candidate: Candidate) -> Outcome:
-    from course_lib.panels.shell import Panel
+def _run(code: str) -> tuple[Outcome, str | None]:
+    """The outcome, and the text of the panel if there is one."""
     from course_lib.workbook.site import host
 
+    try:
+        shown = host.last_value(code)
+        panel = shown if isinstance(shown, host.Panel) else None
+        if panel and isinstance(panel.error, ModuleNotFoundError):
+            raise panel.error
+    except ModuleNotFoundError as error:
+        return Outcome(obstacle=LACKING.format(package=error.name)), None
+    except (Exception, SystemExit) as error:
+        return Outcome(obstacle=FAILING.format(error=type(error).__name__)), None
+    if not isinstance(shown, host.Panel | host.Quiz):
+        return Outcome(obstacle=NOT_LAST), None
+    if panel and panel.error:
+        return Outcome(obstacle=SHOWS_ERROR), panel.text
+    return Outcome(code, host.view_of(shown).html), panel.text if panel else None
+
+
+def _outcome(candidate: Candidate) -> Outcome:
     for code in candidate.codes:
-        try:
-            panel = host.last_value(code)
-            if not isinstance(panel, Panel):
-                return Outcome(obstacle=NOT_LAST)
-            if isinstance(panel.error, ModuleNotFoundError):
-                raise panel.error
-        except ModuleNotFoundError as error:
-            outcome = Outcome(obstacle=LACKING.format(package=error.name))
-        except (Exception, SystemExit) as error:
-            outcome = Outcome(obstacle=FAILING.format(error=type(error).__name__))
-        else:
-            shown = host.PanelView(panel).html
-            outcome = Outcome(obstacle=SHOWS_ERROR) if panel.error else Outcome(code, shown)
-            if panel.text == candidate.stored:
-                break
+        outcome, text = _run(code)
+        if text == candidate.stored:
+            break
     return outcome
 
 

@@ -43,7 +43,7 @@ function watchDownloads(total) {
     const reader = response.body.getReader();
     for (let part; !(part = await reader.read()).done; ) {
       loaded += part.value.length;
-      postMessage({ progress: Math.min(loaded / total, 1) });
+      postMessage({ share: Math.min(loaded / total, 1) });
     }
   };
   const plainFetch = fetch;

@@ -2,49 +2,56 @@
 
 (() => {
   const plan = JSON.parse(document.currentScript.dataset.plan);
-  const top = new URL("..", document.currentScript.src);
+  const home = new URL("..", document.currentScript.src);
   const views = [...document.querySelectorAll(".mw-live")];
+  const ACTIONS = ["press", "slide", "type", "set"];
   const SAYS = {
     loading: "Loading Python, to make this page live",
     starting: "Starting Python",
     unloaded: "This is not live, because Python could not be loaded. Reload the page to try again.",
-    unserved: "This is not live, because the page was opened as a file and not from a web server.",
-    broken: "This is no longer live, because its code failed in this browser.",
+    unserved: "This is not live, because the page was opened as a file, not from a web server.",
+    broken: "This is not live, because its code failed in this browser.",
   };
+  const queue = []; // once the worker is ready, it is at work on the first of these requests
+  let worker, ready, notice;
+  let playing; // the play button that is on, with its label and its timer
+  let typing; // the box whose text must not be replaced under the reader's fingers
 
-  // The worker is given one request at a time, which is the first of the queue.
-  const queue = [];
-  let worker, notice, ready, playing;
-
-  function ask(view, action, name, value, input) {
-    if (view.dataset.state === "failed") return;
-    if (!view.dataset.state) open(view);
-    const last = queue.length > (ready ? 1 : 0) && queue.at(-1);
-    if (action === "slide" && last.input === input) queue.pop(); // only the latest value matters
-    queue.push({ view, input, message: [views.indexOf(view), action, name, value] });
-    if (ready && queue.length === 1) worker.postMessage(queue[0].message);
-  }
+  // Asking
 
   function open(view) {
     if (view.dataset.state) return;
     view.dataset.state = "loading";
-    ask(view, "open", view.dataset.kind, view.dataset.code);
-    if (!worker) load();
+    request(view, null, ["open", "", view.dataset.code]);
+    if (!notice) load();
   }
 
+  function use(input) {
+    const view = input.closest(".mw-live");
+    const action = ACTIONS.find((name) => name in input.dataset);
+    const value = input.type === "checkbox" ? input.checked : input.value;
+    open(view);
+    const last = queue.length > (ready ? 1 : 0) && queue.at(-1);
+    if (action === "slide" && last.input === input) queue.pop(); // only the latest value matters
+    request(view, input, [action, input.dataset[action], value]);
+  }
+
+  function request(view, input, message) {
+    if (view.dataset.state === "failed") return;
+    queue.push({ view, input, message: [views.indexOf(view), ...message] });
+    if (ready && queue.length === 1) worker.postMessage(queue[0].message);
+  }
+
+  // The worker
+
   function load() {
-    notice = element("div", "mw-notice");
+    notice = document.body.appendChild(element("div", "mw-notice"));
     notice.innerHTML = '<span role="status"></span><progress value="0"></progress>';
     notice.firstChild.textContent = notice.lastChild.ariaLabel = SAYS.loading;
-    document.body.append(notice);
     if (location.protocol === "file:") return giveUp(SAYS.unserved);
-    try {
-      worker = new Worker(new URL(plan.worker, top), { type: "module" });
-    } catch {
-      return giveUp(SAYS.unloaded);
-    }
+    worker = new Worker(new URL(plan.worker, home), { type: "module" });
     worker.onerror = () => giveUp(SAYS.unloaded);
-    worker.onmessage = ({ data }) => ("progress" in data ? showProgress(data.progress) : hear(data));
+    worker.onmessage = ({ data }) => ("share" in data ? showProgress(data.share) : hear(data));
     worker.postMessage({ plan });
   }
 
@@ -57,71 +64,92 @@
 
   function hear(reply) {
     if (reply.error) console.error(reply.error);
-    if (!ready && reply.error) return giveUp(SAYS.unloaded);
-    const request = ready && queue.shift();
+    if (reply.error && !ready) return giveUp(SAYS.unloaded);
+    const answered = ready && queue.shift();
     ready = true;
     if (queue.length) worker.postMessage(queue[0].message); // Python works while the page paints
-    if (!request) return;
+    if (!answered) return;
     notice.remove();
-    if (reply.error) return fail(request.view, SAYS.broken);
-    if (request.view.dataset.state === "failed") return;
-    const fresh = document.createElement("template");
-    fresh.innerHTML = reply.html;
-    patch(request.view.firstChild, fresh.content.firstChild);
-    request.view.dataset.state = "live";
-    if (playing && playing.button === request.input) reply.changed ? playOn() : stop();
+    if (reply.error) fail(answered.view, SAYS.broken);
+    else if (answered.view.dataset.state !== "failed") show(answered.view, reply.html);
+    if (playing && playing.button === answered.input) reply.changed ? playOn() : stop();
   }
 
   function giveUp(why) {
     worker?.terminate();
     notice.remove();
-    queue.length = 0;
     for (const view of views) fail(view, why);
   }
 
   function fail(view, why) {
     if (view.dataset.state === "failed") return;
     view.dataset.state = "failed";
-    for (const input of view.querySelectorAll("[data-do]")) input.disabled = true;
+    for (const input of view.querySelectorAll("input, select, button")) input.disabled = true;
     view.append(element("p", "mw-why", why));
   }
+
+  // Showing
 
   function element(tag, className, textContent = "") {
     return Object.assign(document.createElement(tag), { className, textContent });
   }
 
-  // Make the old element like the new. Controls stay in place, so a drag or the focus is not lost.
+  function show(view, html) {
+    const pressed = view.contains(document.activeElement) && document.activeElement.dataset.press;
+    const fresh = Object.assign(document.createElement("template"), { innerHTML: html }).content;
+    const formulas = noteFormulas(fresh);
+    patch(view.firstChild, fresh.firstChild);
+    view.dataset.state = "live";
+    const added = formulas.filter((formula) => formula.isConnected);
+    if (added.length) window.MathJax?.typesetPromise?.(added.map((one) => one.parentNode));
+    // A puzzle's button moves with its step, and the focus goes along.
+    const moved = pressed && view.querySelector(`[data-press="${CSS.escape(pressed)}"]`);
+    if (moved) moved.focus({ preventScroll: true });
+  }
+
+  function noteFormulas(parent) {
+    const formulas = [...parent.querySelectorAll(".math")];
+    for (const formula of formulas) formula.dataset.tex = formula.textContent;
+    return formulas;
+  }
+
+  // Make the old node like the fresh one. Controls stay in place, so that a drag is not broken.
   function patch(old, fresh) {
-    if (old.nodeName !== fresh.nodeName || !old.matches || old.matches(".mw-frame")) {
-      if (old.matches || old.nodeValue !== fresh.nodeValue) old.replaceWith(fresh);
+    const isLeaf = (node) => !node.matches || node.matches(".mw-frame, .math");
+    if (old.nodeName !== fresh.nodeName || isLeaf(old) || isLeaf(fresh)) {
+      const text = (node) => node.nodeValue ?? node.dataset.tex;
+      if (!text(old) || text(old) !== text(fresh)) old.replaceWith(fresh);
       return;
     }
+    if ([playing?.button, typing, ...queue.map(({ input }) => input)].includes(old)) return;
     const { value, checked } = fresh;
-    if (old === playing?.button || old === typing || queue.some(({ input }) => input === old)) return;
-    for (const { name } of [...old.attributes]) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
+    for (const name of old.getAttributeNames()) {
+      if (!fresh.hasAttribute(name)) old.removeAttribute(name);
+    }
     for (const { name, value } of fresh.attributes) {
       if (old.getAttribute(name) !== value) old.setAttribute(name, value);
     }
     const [olds, news] = [[...old.childNodes], [...fresh.childNodes]];
     news.forEach((child, i) => (olds[i] ? patch(olds[i], child) : old.append(child)));
     for (const child of olds.slice(news.length)) child.remove();
-    if (old.matches("input, select")) Object.assign(old, { value }, "checked" in old && { checked });
+    if (old.matches("[type=checkbox], [type=radio]")) old.checked = checked;
+    else if (old.matches("input, select")) old.value = value;
   }
+
+  // Playing. Each press waits for the picture of the last, so a slow device builds up no backlog.
 
   function play(button) {
     playing = { button, label: button.textContent };
     button.classList.add("mw-playing");
-    button.firstChild.textContent = button.dataset.stop;
+    button.textContent = button.dataset.stop;
     step();
   }
 
   function step() {
-    const { button } = playing;
-    const view = button.closest(".mw-live");
-    const { top, bottom } = view.getBoundingClientRect();
-    playing.due = performance.now() + 1000 * button.dataset.every;
+    const { top, bottom } = playing.button.closest(".mw-live").getBoundingClientRect();
+    playing.due = performance.now() + 1000 * playing.button.dataset.every;
     if (bottom < 0 || top > innerHeight) stop();
-    else ask(view, button.dataset.do, button.name, "", button);
+    else use(playing.button);
   }
 
   function playOn() {
@@ -133,37 +161,35 @@
     if (!playing) return;
     clearTimeout(playing.timer);
     playing.button.classList.remove("mw-playing");
-    playing.button.firstChild.textContent = playing.label;
+    playing.button.textContent = playing.label;
     playing = undefined;
   }
 
-  let typing; // a box whose text must not be replaced under the reader's fingers
+  // Listening
+
   const near = new IntersectionObserver(
     (entries) => entries.forEach(({ target, isIntersecting }) => isIntersecting && open(target)),
     { rootMargin: "100% 0px" },
   );
   for (const view of views) {
-    const send = (input) => {
-      const value = input.type === "checkbox" ? input.checked : input.value;
-      ask(view, input.dataset.do, input.name, value, input);
-    };
     view.addEventListener("input", ({ target }) => {
       if (target.type === "text") typing = target;
-      else send(target);
+      else use(target);
     });
     view.addEventListener("change", ({ target }) => {
       typing = undefined;
-      if (target.type === "text") send(target);
+      if (target.type === "text") use(target);
     });
     view.addEventListener("focusout", () => (typing = undefined));
     view.addEventListener("click", ({ target }) => {
-      const button = target.closest("button[data-do]");
+      const button = target.closest("button[data-press]");
       if (!button) return;
       const wasPlaying = button === playing?.button;
       stop();
-      if (!button.dataset.every) send(button);
+      if (!button.dataset.every) use(button);
       else if (!wasPlaying) play(button);
     });
+    noteFormulas(view); // this script runs before MathJax
     near.observe(view);
   }
 })();

@@ -1,22 +1,22 @@
-// Fit wide formulas to the page, and prepare it for printing.
+// Fit wide formulas and tables to the page, and prepare it for printing.
 
-// Note each formula's width in ems, from which the style sheets shrink those that would not fit.
+// The theme's icons would otherwise search every new frame of a panel.
+window.FontAwesomeConfig = { observeMutations: false };
+
+// Note each one's least width in ems, from which the style sheets shrink those that would not fit.
 addEventListener("load", async () => {
   await window.MathJax?.startup?.promise;
   await document.fonts.ready;
-  const formulas = [...document.querySelectorAll(".bd-article .math:has(> mjx-container)")];
-  const ems = formulas.map((formula) => {
-    const tagged = formula.querySelector("mjx-container[width=full]");
-    const shown = formula.querySelector("mjx-math");
-    const width = tagged ? parseFloat(getComputedStyle(tagged).minWidth) : shown.offsetWidth;
-    return width / parseFloat(getComputedStyle(formula).fontSize);
-  });
-  formulas.forEach((formula, i) => {
+  const root = document.documentElement;
+  const parts = [...document.querySelectorAll(".bd-article :is(.math, table):not(h1 *, h2 *, h3 *)")];
+  root.classList.add("mw-measuring");
+  const ems = parts.map((part) => part.offsetWidth / parseFloat(getComputedStyle(part).fontSize));
+  parts.forEach((part, i) => {
     if (ems[i] < 12) return;
-    formula.classList.add("mw-wide");
-    formula.style.setProperty("--ems", ems[i].toFixed(2));
+    part.classList.add("mw-wide");
+    part.style.setProperty("--ems", ems[i].toFixed(2));
   });
-  document.documentElement.classList.add("mw-fitted");
+  root.classList.replace("mw-measuring", "mw-fitted");
 });
 
 // Paper is white, and it cannot unfold. So what the reader has left folded is printed at the end.
