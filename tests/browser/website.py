@@ -1,19 +1,61 @@
 """Serve a built site as plain files, below a sub-path, and drive it in Chromium."""
 
+import shutil
 import threading
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import quote
 
+import pytest
 from playwright.sync_api import expect
 
+from course_lib.workbook import cli
 from tests.browser.lab import PanelView
+from tests.reference import ROOT
 
 SUB_PATH = "someone/統計 course"
 WIDE = {"viewport": {"width": 1400, "height": 900}}
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 PATIENCE = 120_000  # ms
+NO_NPM = not shutil.which("npm") and "The site's first build needs npm."
+
+
+def build(top, *arguments):
+    cli.main(["site", *map(str, arguments), "-o", str(top / SUB_PATH)])
+    return top / SUB_PATH
+
+
+@cache
+def _built_once(top):
+    return build(top, ROOT)
+
+
+@pytest.fixture(scope="module")
+def built(need, tmp_path_factory):
+    """The folder of the course's own site."""
+    need(NO_NPM)
+    return _built_once(tmp_path_factory.getbasetemp() / "www")
+
+
+@pytest.fixture(scope="module")
+def visit(built, chromium):
+    """Opens a page of that site."""
+    with serving(built) as home:
+        yield partial(Visit, chromium, home)
+
+
+def page_of(notebook):
+    """The path on the site of one of the course's notebooks or docs."""
+    name = notebook.relative_to(ROOT).with_suffix(".html").as_posix()
+    return "index.html" if notebook.stem == "00_start_here" else name
+
+
+NOTEBOOKS = [
+    path
+    for folder in ("notebooks", "exercises", "solutions")
+    for path in sorted(ROOT.glob(f"{folder}/*.ipynb"))
+]
 
 
 class Quiet(SimpleHTTPRequestHandler):
@@ -22,8 +64,9 @@ class Quiet(SimpleHTTPRequestHandler):
 
 
 @contextmanager
-def serving(top, handler=Quiet):
-    """Yield the address of the site that is in top / SUB_PATH."""
+def serving(site, handler=Quiet):
+    """Yield the address of a site that `build` made."""
+    top = site.parents[SUB_PATH.count("/")]
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(handler, directory=top)) as server:
         server.handle_error = lambda *_: None  # a page may close in the middle of a download
         threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -91,6 +134,10 @@ class SitePanel(PanelView):
     def press(self, label, key):
         with self.redrawn():
             self.slider(label).press(key)
+
+    def settled(self):
+        expect(self.root).not_to_have_attribute("aria-busy", "true", timeout=PATIENCE)
+        return self
 
     def keys(self):
         return self.root.locator(".mw-key > b").all_text_contents()

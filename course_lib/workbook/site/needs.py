@@ -41,8 +41,8 @@ def needed(earlier: Sequence[ast.stmt], cell: Sequence[ast.stmt], thorough: bool
     thorough are such statements taken too.
     """
     program = [*earlier, *cell]
-    imported = {name for s in program if isinstance(s, IMPORTS) for name in _bound(s)}
-    touched = [(_reads(s) if thorough else _altered(s)) - imported | _bound(s) for s in program]
+    own = {name for s in program if not isinstance(s, IMPORTS) for name in _bound(s)}
+    touched = [_bound(s) | (own & (_reads(s) if thorough else _altered(s))) for s in program]
     chosen: set[int] = set()
     waiting = list(range(len(earlier), len(program)))
     while waiting:

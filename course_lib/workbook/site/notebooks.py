@@ -33,7 +33,7 @@ def prose(markdown: str) -> str:
     """The site's wording of a text, written so that Sphinx reads it as Jupyter does."""
 
     def without_bars(formula: re.Match[str]) -> str:  # Sphinx would end the column there
-        return formula[0].replace(r"\|", r"\Vert ").replace("|", r"\vert ")
+        return formula[0].replace(r"\|", r"\Vert{}").replace("|", r"\vert{}")
 
     text = CODE_OR_COMMENT.sub(lambda found: found["code"] or "", markdown).strip("\n")
     text = FOR_JUPYTER.sub(lambda span: unescape(span[1]), text + "\n")

@@ -39,6 +39,7 @@
   function request(view, input, message) {
     if (view.dataset.state === "failed") return;
     queue.push({ view, input, message: [views.indexOf(view), ...message] });
+    view.ariaBusy = true;
     if (ready && queue.length === 1) worker.postMessage(queue[0].message);
   }
 
@@ -70,6 +71,7 @@
     if (queue.length) worker.postMessage(queue[0].message); // Python works while the page paints
     if (!answered) return;
     notice.remove();
+    answered.view.ariaBusy = queue.some(({ view }) => view === answered.view);
     if (reply.error) fail(answered.view, SAYS.broken);
     else if (answered.view.dataset.state !== "failed") show(answered.view, reply.html);
     if (playing && playing.button === answered.input) reply.changed ? playOn() : stop();
@@ -84,6 +86,7 @@
   function fail(view, why) {
     if (view.dataset.state === "failed") return;
     view.dataset.state = "failed";
+    view.ariaBusy = false;
     for (const input of view.querySelectorAll("input, select, button")) input.disabled = true;
     view.append(element("p", "mw-why", why));
   }
