@@ -1,8 +1,6 @@
 """The site's panels and quizzes, used by hand, against what the same Python gives outside it."""
 
-import os
 import re
-import shutil
 
 import nbformat
 import pytest
@@ -13,6 +11,7 @@ from course_lib.checks.quizzes.proofs import PUZZLES
 from course_lib.checks.quizzes.questions import QUESTIONS
 from course_lib.panels.controls import Choice, Slider
 from course_lib.workbook.site.host import last_value
+from tests.browser.firefox import ENTER, FIREFOX, LEFT, firefox, wait_for
 from tests.browser.website import (
     NOTEBOOKS,
     PATIENCE,
@@ -226,26 +225,22 @@ class Ignorant(Quiet):
     extensions_map = dict.fromkeys([".wasm", ".mjs", ".zip"], "application/octet-stream")
 
 
-def test_firefox_from_a_server_that_knows_few_types(need, built, chromium):
-    program = os.environ.get("FIREFOX") or shutil.which("firefox-esr") or shutil.which("firefox")
-    need(not program and "No Firefox: put it on PATH, or set FIREFOX to its program.")
-    playwright = chromium.browser_type._impl_obj._playwright
-    launcher = type(chromium.browser_type)(playwright.firefox)
-    with (
-        serving(built, Ignorant) as home,
-        launcher.launch(channel="moz-firefox", executable_path=program) as firefox,
-    ):
-        page = firefox.new_page()
-        page.set_default_timeout(PATIENCE)
-        page.goto(f"{home}notebooks/U18_practice.html")
-        page.wait_for_selector("html.mw-fitted", state="attached")
-        expect(page.locator(".math:not(:has(mjx-container)), mjx-merror")).to_have_count(0)
-        root = page.locator(".mw-live", has_text="panels.explorer(").first
-        root.scroll_into_view_if_needed()
-        expect(root).to_have_attribute("data-state", "live", timeout=PATIENCE)
-        view, twin = SitePanel(root), panels.explorer()
-        assert view.keys() == shown(twin)
-        view.press("chains", "ArrowLeft")
-        view.type("proposal sd", "4.8")
-        twin.set(chains=3, proposal_sd=4.8)
-        assert view.keys() == shown(twin)
+def test_firefox_from_a_server_that_knows_few_types(need, built, tmp_path):
+    need(not FIREFOX and "No Firefox: put it on PATH, or set FIREFOX to its program.")
+    with serving(built, Ignorant) as home, firefox(tmp_path) as tab:
+        tab.goto(f"{home}notebooks/U18_practice.html")
+        wait_for(lambda: tab.evaluate("document.documentElement.matches('.mw-fitted')"))
+        assert tab.evaluate("document.querySelectorAll('mjx-container').length") > 50
+        assert tab.evaluate("!document.querySelector('.math:not(:has(mjx-math)), mjx-merror')")
+        tab.evaluate("""
+            var view = document.querySelector('[data-code*="panels.explorer("]');
+            view.scrollIntoView();
+            view.querySelector('[data-slide=chains]').focus();
+        """)
+        tab.type(LEFT)
+        tab.evaluate("view.querySelector('[data-type=proposal_sd]').focus()")
+        tab.evaluate("document.activeElement.select()")
+        tab.type(f"4.8{ENTER}")
+        wait_for(lambda: tab.evaluate("view.ariaBusy == 'false'"))
+        keys = "[...view.querySelectorAll('.mw-key > b')].map(key => key.textContent).join(' ')"
+        assert tab.evaluate(keys).split() == shown(panels.explorer(chains=3, proposal_sd=4.8))

@@ -76,6 +76,12 @@ def test_no_link_is_dead_and_none_is_lost(built):
         assert len([link for link in kept if not link.find_parent("aside")]) == len(links), source
 
 
+def test_no_page_tells_a_visitor_to_use_jupyter(built):
+    orders = r"Run All Cells|Double-click|Run (the|this) cell|not attempted\."
+    texts = {page_of(path): read(built / page_of(path)).article.text for path in NOTEBOOKS}
+    assert [page for page, text in texts.items() if re.search(orders, text)] == []
+
+
 def test_every_figure_keeps_its_alt_text(built):
     for notebook in NOTEBOOKS:
         outputs = [o for cell in nbformat.read(notebook, 4).cells for o in cell.get("outputs", [])]
@@ -115,12 +121,6 @@ def test_all_mathematics_renders_and_nothing_overflows_a_phone(visit, source):
         }""")  # which shows the controls
         assert page.evaluate(OVERFLOWING) == []
         assert page.evaluate("document.documentElement.scrollWidth") == 390
-        assert (
-            not re.search(
-                "Run All Cells|Double-click|Run the cell below", page.inner_text("article")
-            )
-            or source.suffix == ".md"
-        )
         assert site.faults == []
 
 
@@ -137,7 +137,7 @@ def test_the_menu_the_search_and_the_themes(visit):
 
         for words, chapter in (("detailed balance", "Chapter 11.1"), ("事後分布", "Chapter U18")):
             page.keyboard.press("Control+k")
-            page.locator("dialog[open] input[name=q]").fill(words)
+            page.locator("input[name=q]:focus").fill(words)
             with page.expect_navigation():
                 page.keyboard.press("Enter")
             page.locator("ul.search").get_by_role("link", name=chapter).first.wait_for()

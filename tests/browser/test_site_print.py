@@ -80,7 +80,7 @@ def test_a_chapter_prints_whole_with_no_server(built, chromium, printed, tmp_pat
         images = subprocess.check_output(
             ["pdfimages", "-list", tmp_path / "handout.pdf"], text=True
         )
-        assert images.count(" image ") == page.locator(".mw-figure").count() > 3
+        assert len(re.findall(r"\d image", images)) == page.locator(".mw-figure").count() > 3
         assert page.get_attribute("html", "data-theme") == "dark"
         assert page.locator(".mw-unfolded").count() == 0
 

@@ -1,5 +1,6 @@
 """Serve a built site as plain files, below a sub-path, and drive it in Chromium."""
 
+import re
 import shutil
 import threading
 from contextlib import contextmanager
@@ -112,7 +113,8 @@ class Visit:
 
     def live(self, view):
         view.scroll_into_view_if_needed()
-        expect(view).to_have_attribute("data-state", "live", timeout=PATIENCE)
+        expect(view).to_have_attribute("data-state", re.compile("live|failed"), timeout=PATIENCE)
+        assert view.get_attribute("data-state") == "live", view.locator(".mw-why").all_inner_texts()
         return view
 
     def panel(self, name):

@@ -22,8 +22,10 @@ def build(root: Path, target: Path, solutions: bool = True) -> None:
     if not solutions:
         read = without_answers(read)
         pages = [page for page in pages if page in read or not page.endswith(".ipynb")]
-    files, plan = runtime.files(used=live.enliven(read))
-    files |= {EDITION: _edition(), ".nojekyll": b""}  # Jekyll would drop _static and the like
+    edition = pack.edition()  # it never has solutions, or a workbook's own answers
+    files, plan = runtime.files(edition, used=live.enliven(read))
+    files[EDITION] = runtime.zipped({f"{pack.TOP}/{name}": data for name, data in edition.items()})
+    files[".nojekyll"] = b""  # or GitHub's Jekyll would drop _static and the like
 
     texts = {DOWNLOAD_PAGE: Path(__file__).with_name(DOWNLOAD_PAGE).read_bytes()}
     for page in pages:
@@ -52,11 +54,6 @@ def _notebook(path: Path) -> NotebookNode:
         return parse(path.read_bytes())
     except ValueError as error:
         raise ValueError(f"{path} cannot be read: {error}.") from error
-
-
-def _edition() -> bytes:
-    """The students' edition, to download. It never has solutions, or a workbook's own answers."""
-    return runtime.zipped({f"{pack.TOP}/{name}": data for name, data in pack.edition().items()})
 
 
 def _write(files: runtime.Files, top: Path) -> None:

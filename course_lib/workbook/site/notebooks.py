@@ -12,6 +12,7 @@ from nbformat.v4 import new_markdown_cell
 from course_lib.storage import WIDGET_VIEW
 from course_lib.workbook.blanks import PLACE_TO_WRITE
 from course_lib.workbook.cells import digest
+from course_lib.workbook.course import START_PAGE
 from course_lib.workbook.site.answers import VERDICT
 from course_lib.workbook.site.pages import DOWNLOAD_PAGE, address
 
@@ -21,12 +22,14 @@ CODE_OR_COMMENT = re.compile(r"(?P<code>(`+).*?\2)|<!--.*?--> ?", re.DOTALL)
 EMPTY_ITEM = re.compile(r"^[-*] +\n", re.MULTILINE)
 TABLE_ROW, FORMULA = re.compile(r"^\|.*", re.MULTILINE), re.compile(r"\$[^$`\s][^$`]*(?<!\s)\$")
 WRITE_THERE = "*In the notebook, your answer goes here.*"
-NOTES = {
-    "exercises": "To write and check code, as most of these exercises ask, "
-    "[get the notebooks]({link}). Quizzes and puzzles work on this page.",
-    "other": "On this site each cell has already been run, and the panels are live. To run code "
-    "of your own, where the text suggests it, [get the notebooks]({link}).",
-}
+NOTE = (
+    "On this site, each cell has already been run. To run code of your own, where the text "
+    f"suggests it, [get the notebooks](../{DOWNLOAD_PAGE})."
+)
+NOTE_ON_EXERCISES = (
+    "On this site, you can answer whatever is answered by clicking. To write code, and for hints "
+    f"and checks of it, [get the notebooks](../{DOWNLOAD_PAGE})."
+)
 
 
 def prose(markdown: str) -> str:
@@ -71,7 +74,7 @@ def adapt(notebook: NotebookNode, page: str) -> dict[str, bytes]:
                 for kind, source in stored(output.get("data", {})):
                     about = output.get("metadata", {}).get(kind, {})
                     output.data = {"text/html": _picture(source, about)}
-    _open_with_title_and_note(notebook, page)
+    _add_title_and_note(notebook, page)
     return pictures
 
 
@@ -88,11 +91,14 @@ def _is_blank(output: NotebookNode, page: str) -> bool:
     return page.startswith("exercises/") and "not attempted" in said and not VERDICT.search(said)
 
 
-def _open_with_title_and_note(notebook: NotebookNode, page: str) -> None:
+def _add_title_and_note(notebook: NotebookNode, page: str) -> None:
     cells = notebook.cells
     if not (cells and cells[0].cell_type == "markdown" and cells[0].source.startswith("# ")):
         cells.insert(0, new_markdown_cell(f"# `{posixpath.basename(page)}`"))
-    if address(page) != "index":
-        note = NOTES.get(posixpath.dirname(page), NOTES["other"]).format(link=f"../{DOWNLOAD_PAGE}")
+    note = NOTE_ON_EXERCISES if page.startswith("exercises/") else NOTE
+    aside = f'<aside class="mw-note">\n\n{note}\n\n</aside>'
+    if page == START_PAGE:  # whose panel should be in the first screen
+        cells.append(new_markdown_cell(aside))
+    else:
         title, _, rest = cells[0].source.partition("\n")
-        cells[0].source = f'{title}\n\n<aside class="mw-note">\n\n{note}\n\n</aside>\n\n{rest}'
+        cells[0].source = f"{title}\n\n{aside}\n\n{rest}"

@@ -7,7 +7,6 @@ from collections.abc import Collection, Mapping
 from fnmatch import fnmatch
 from pathlib import Path
 
-from course_lib.workbook import course
 from course_lib.workbook.cells import digest
 from course_lib.workbook.site.downloads import MATHJAX, PYODIDE, WHEELS, Package, fetch
 
@@ -53,23 +52,21 @@ def _from_wheel(package: Package) -> Files:
         return {name: wheel.read(name) for name in names if not name.endswith("/")}
 
 
-def _library(used: Collection[str]) -> Files:
+def _library(edition: Files, used: Collection[str]) -> Files:
     """course_lib, as far as a browser can need it. used has the paths of the modules it loads."""
-    paths = (path for kind in ("*.py", "*.css") for path in course.PACKAGE.rglob(kind))
-    named = {path.relative_to(course.PACKAGE.parent).as_posix(): path for path in paths}
     return {
-        name: path.read_bytes()
-        for name, path in named.items()
-        if (name in used or not _matches(name, ONLY_IF_USED))
-        and not name.startswith("course_lib/course/")
+        name: content
+        for name, content in edition.items()
+        if name.startswith("course_lib/")
+        and (name.replace(".css", ".py") in used or not _matches(name, ONLY_IF_USED))
     }
 
 
-def files(used: Collection[str]) -> tuple[Files, dict[str, object]]:
+def files(edition: Files, used: Collection[str]) -> tuple[Files, dict[str, object]]:
     """Each file of the runtime, and what the worker must know to load them."""
     packages = {}
     contents = {wheel.name: _from_wheel(wheel) for wheel in WHEELS}
-    for name, content in {**contents, "course_lib": _library(used)}.items():
+    for name, content in {**contents, "course_lib": _library(edition, used)}.items():
         archive = zipped(content)
         packages[f"{name}-{digest(archive)}.zip"] = archive
     worker = Path(__file__).with_name("worker.js").read_bytes()
