@@ -77,7 +77,8 @@ def compare(draws: DrawsLike, exact: Exact) -> pd.DataFrame:
         errors = (mean - truth.mean) / mcse_mean(x), (sd - truth.sd) / mcse_sd(x)
         rows[name] = [mean, truth.mean, errors[0], sd, truth.sd, errors[1]]
     columns = ["mean", "exact mean", "error of mean", "sd", "exact sd", "error of sd"]
-    return pd.DataFrame(rows, index=columns).T.round(dict(zip(columns, [4, 4, 1] * 2)))
+    table = pd.DataFrame(rows, index=columns).T.rename_axis(columns="errors in MCSEs")
+    return table.round(dict(zip(columns, [4, 4, 1] * 2)))
 
 
 def regression(
@@ -170,7 +171,7 @@ def geyser(y: Array) -> Exact:
 
 
 def traffic(X: Array, y: Array) -> Exact:
-    """The negative binomial regression of accidents on a speed limit and the day, both centred."""
+    """The negative binomial regression of accidents on a speed limit and the day, standardised."""
     grid = _axes(a=(2.9, 3.2, 11), b0=(-0.25, 0.05, 11), b1=(-0.08, 0.22, 11), phi=(4, 22, 15))
     a, b0, b1, phi = grid.values()
     log_p = stats.norm.logpdf(a, 3, 1) + stats.norm.logpdf(b0) + stats.norm.logpdf(b1)

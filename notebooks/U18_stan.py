@@ -9,7 +9,7 @@
 # %% [markdown]
 # # The workflow in Stan
 #
-# This notebook takes the model of [chapter U18, section 9](U18_practice.ipynb#9.-The-workflow) through the same seven steps in [Stan](https://mc-stan.org). You write the model; Stan supplies the Jacobian, the gradient and a self-tuning version of HMC.
+# This notebook takes the model of [chapter U18, section 9](U18_practice.ipynb#9.-The-workflow) through the same seven steps in [Stan](https://mc-stan.org). You write the model; Stan supplies the Jacobian, the gradient and a self-tuning version of HMC. It ends with [eight schools](#Eight-schools), on which even Stan needs your help.
 #
 # **To read it, you need nothing:** the outputs below are from a real run of Stan. **To run it,** you need CmdStan and its Python interface. With [micromamba](https://mamba.readthedocs.io) on Linux, in the project's folder:
 #
@@ -26,9 +26,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 import course_lib as cl
-from course_lib import models, plots, stan
+from course_lib import models, plots, posteriors, stan
 
 stan.prepare()
 
@@ -186,3 +187,56 @@ pd.concat(tables).round(3).astype(object).fillna("")
 
 # %% [markdown]
 # All three samplers agree with the grid to within their Monte Carlo error. They differ only in how many effective draws they make, and in how much of the work they leave to you.
+
+# %% [markdown]
+# ## Eight schools
+#
+# Does Stan's tuning cure the funnel of [Your own model, section 2](U18_models.ipynb#2.-Eight-schools)? Here is that model as one would first write it, in centred form.
+
+# %%
+print(Path("schools_centred.stan").read_text(encoding="utf-8"))
+
+# %%
+y = np.array([28, 8, -3, 7, -1, 1, 18, 12])
+se = np.array([15, 10, 16, 11, 9, 11, 10, 18])
+data = {"J": 8, "y": y, "se": se}
+settings = {"chains": 4, "iter_sampling": 2500, "seed": 42, "show_progress": False}
+
+centred = CmdStanModel(stan_file="schools_centred.stan").sample(data, **settings)
+assert centred.divergences.sum() > 0
+cl.diagnose(centred)
+
+# %% [markdown]
+# It does not. Stan tunes one step size for the whole posterior, and no one size suits a funnel. The cure is the same as before. The block `transformed parameters` computes `theta` from the sampled `z`, and saves it with the draws.
+
+# %%
+print(Path("schools_non_centred.stan").read_text(encoding="utf-8"))
+
+# %% [markdown]
+# Even this form may diverge once or twice at Stan's default settings. `adapt_delta` is the acceptance rate that the tuning aims at, $0.8$ by default, so raising it shortens the steps. That is the remedy for a few scattered divergences, but not for a crowd of them in a funnel's neck.
+
+# %%
+model = CmdStanModel(stan_file="schools_non_centred.stan")
+non_centred = model.sample(data, adapt_delta=0.99, **settings)
+cl.diagnose(non_centred)
+
+# %%
+fits = {"Centred: divergences at the neck": centred, "Non-centred: the whole funnel": non_centred}
+for (title, fit), ax in zip(fits.items(), plots.row(2, 3.6, sharex=True, sharey=True)):
+    plots.pairs(fit, "theta[1]", "tau", title=title, ax=ax).set_yscale("log")
+plots.show("The centred draws stop at a crowd of divergences. The non-centred ones go far below.")
+
+# %% [markdown]
+# Stan counts from 1, so `theta[1]` is the first school. Both pictures show the same two quantities, and only the second run has reached the funnel's neck. It agrees with the exact answer.
+
+# %%
+exact = posteriors.hierarchy(y, se, 5, stats.halfcauchy(scale=5).logpdf)
+print(f"P(tau < 1): exact {exact['tau'].expect(lambda tau: tau < 1):.2f}")
+for label, fit in [("centred", centred), ("non-centred", non_centred)]:
+    print(f"{label:>17} {np.mean(fit.stan_variable('tau') < 1):.2f}")
+
+table = posteriors.compare(
+    non_centred, {"mu": exact["mu"], "tau": exact["tau"], "theta[1]": exact["theta[0]"]}
+)
+assert table[["error of mean", "error of sd"]].abs().max(axis=None) < 4
+table
