@@ -19,9 +19,9 @@
 # | hidden classes | [4. A mixture](#4.-A-mixture) |
 # | code that you have just written | [5. Testing a sampler](#5.-Testing-a-sampler) |
 #
-# The data are real, and come with the course. The models are just small enough for the module `posteriors` to solve them without sampling, so we can check every result. As before, $N(m, v)$ takes a variance, and code takes an sd.
+# The data are real, and come with the course. The models are just small enough for the module `posteriors` to solve them without sampling, so we can check every result. As before, $N(m, v)$ takes a variance, and code takes an sd. Priors that are listed together are independent.
 #
-# Run the cell below first. After it, each section can be run on its own. Change `SEED` to see which of the results are chance.
+# <span data-site="">Run the cell below first. After it, each section can be run on its own. Change `SEED` to see which of the results are chance.</span>
 
 # %%
 import math
@@ -89,11 +89,11 @@ right.set(xlabel="intercept, a", ylabel="slope of temperature")
 plots.show("Four traces at different levels, and their draws strung along one thin, falling line.")
 
 # %% [markdown]
-# Two things defeat the tuner. The intercept is the ozone at 0 °F, far from any day in the data, so a small change of slope must be offset by a large change of intercept: that is the ridge. And the parameters' sds differ a thousandfold, while the tuner begins with one width for all. It learns the posterior's shape from the chain's own path, and this chain hardly moves.
+# Two things defeat the tuner. The intercept is the ozone at 0 °F with no sun or wind, far from any day in the data, so a small change of slope must be offset by a large change of intercept: that is the ridge. And the parameters' sds differ a thousandfold, while the tuner begins with one width for all. It learns the posterior's shape from the chain's own path, and this chain hardly moves.
 #
 # ### The cure: standardise
 #
-# To **standardise** (標準化) a variable, subtract its mean and divide by its sd. The intercept then belongs to an average day, which removes the ridge, and all the slopes are of a similar size. We standardise $y$ too. A slope of 1 now means that one sd of the predictor moves ozone by a whole sd, which would be a very strong effect. So $s = 1$ is a wide prior, whatever the units were.
+# To **standardise** (標準化) a variable, subtract its mean and divide by its sd. Subtracting makes the intercept belong to an average day, which removes the ridge. Dividing makes all the slopes of a similar size. We standardise $y$ too. A slope of 1 now means that one sd of the predictor moves ozone by a whole sd, which would be a very strong effect. So we can also replace the vague prior by one with $s = 1$, which is wide whatever the units were.
 #
 # Is it a sensible one? A **prior predictive check** (事前予測チェック) draws parameters from the prior, simulates data from them, and asks whether such data could occur.
 
@@ -115,11 +115,11 @@ for label, ozone in [("raw, s = 100", vague), ("standardised, s = 1", y.mean() +
     print(f"{label:20} 90% of simulated days have from {low:.0f} to {high:.0f} ppb")
 
 # %% [markdown]
-# The vague prior was far from innocent: it expects hundreds of times the ozone of the worst day. The new one is wider than the truth, as a prior should be, but of the right order. It also allows negative ozone, to which we shall return.
+# The vague prior was far from innocent: it expects hundreds of times the ozone of the worst day. The new one is wider than the truth, as a prior should be, but of the right order. That is partly by construction, since it borrows the data's mean and sd; if you know the scale beforehand, use that instead. It also allows negative ozone, to which we shall return.
 #
-# The draws will be in standard units. To return to the data's units, write the model out with $\bar x_j$, $\bar y$ and the sds $s_j$, $s_y$, and collect terms:
+# The draws will be in standard units. To return to the data's units, write the model out with the data's means and sds, and collect terms:
 #
-# $$\text{slope}_j = b_j\, s_y / s_j, \qquad \text{intercept} = \bar y + s_y\, a - \sum_j \text{slope}_j\, \bar x_j, \qquad \text{sigma} = s_y\, e^\eta.$$
+# $$\text{slope}_j = b_j\, \frac{\text{sd}(y)}{\text{sd}(x_j)}, \qquad \text{intercept} = \bar y + \text{sd}(y)\, a - \sum_j \text{slope}_j\, \bar x_j, \qquad \text{sigma} = \text{sd}(y)\, e^\eta.$$
 #
 # `derive` does this to every draw. Its function gets one (chain, draw) array for each parameter, in order.
 
@@ -142,11 +142,11 @@ linear = fit_regression(X, y, rng)
 cl.diagnose(linear)
 
 # %% [markdown]
-# A prior is **conjugate** (共役) if the posterior belongs to the same family. For a given $\sigma$, our normal prior is conjugate, so the coefficients have a normal posterior with a known formula. That leaves only a sum over $\sigma$. The table gives each error in units of its MCSE, and beyond 4 we would suspect a bug.
+# A **conjugate prior** (共役事前分布) is one whose posterior is a law of the same family as itself. For a given $\sigma$, our normal prior is conjugate, so the coefficients have a normal posterior with a known formula. That leaves only a sum over $\sigma$. The table gives each error in units of its MCSE, and beyond 4 we would suspect a bug.
 
 # %%
-s_y = y.std()
-exact = posteriors.regression(X, y, [y.mean(), 0, 0, 0], s_y, stats.expon(scale=s_y).logpdf)
+sd = y.std()
+exact = posteriors.regression(X, y, [y.mean(), 0, 0, 0], sd, stats.expon(scale=sd).logpdf)
 posteriors.compare(linear, exact)
 
 # %% [markdown]
@@ -178,7 +178,7 @@ for y_rep, title, ax in zip(replicates.values(), titles, plots.row(2, sharey=Tru
 plots.show("The first model's replicates reach well below 0. The second's follow the data.")
 
 # %% [markdown]
-# To put a number on it, choose a feature of the data, and find the share of replicates in which it is at least as large. A share near 0 or 1 marks a feature that the model cannot reproduce. The mean and the sd would be poor choices, since any regression fits those.
+# To put a number on it, choose a feature of the data, and find the share of replicates in which it is at least as large. A share near 0 or 1 marks a feature that the model cannot reproduce. The mean and the sd would be poor choices, since this model has a parameter to fit each.
 
 # %%
 features = {"smallest": np.min, "median": np.median, "largest": np.max, "skewness": stats.skew}
@@ -189,7 +189,7 @@ shares = {
 pd.DataFrame(shares, index=list(features))
 
 # %% [markdown]
-# The first model passed every diagnostic, and is a poor model: it predicts negative ozone, and misses the skew altogether. The second is much better, though not perfect. It is a little too skewed, and almost never makes a day as clean as the cleanest, which had 1 ppb. If such days mattered, we would next try errors with heavier tails.
+# The first model passed every diagnostic, and is a poor model: it predicts negative ozone, and misses the skew altogether. The second is much better, though not perfect. It is a little too skewed, and almost never makes a day as clean as the cleanest, which had 1 ppb. The logarithm goes a little too far, and we would next try the cube root.
 #
 # **Remember:** standardise the predictors, simulate from the prior before you fit, and simulate from the posterior afterwards. Try [18-M-1](../exercises/U18_models_exercises.ipynb#18-M-1).
 
@@ -229,7 +229,7 @@ def centred_gradient(x):
 # %% [markdown]
 # ### The obstacle: a funnel
 #
-# `cl.hmc` compares the gradient with the log posterior before it starts, so a slip in the calculus gives an error and not a wrong answer. Each step size below is about a fifth of that parameter's posterior sd. [Section 7](#7.-A-template-with-groups) shows how to find such sizes.
+# `cl.hmc` compares the gradient with the log posterior before it starts, so a slip in the calculus gives an error, and not a run that is mysteriously slow. Each step size below is about a fifth of that parameter's posterior sd. [Section 7](#7.-A-template-with-groups) shows how to find such sizes.
 
 # %%
 rng = np.random.default_rng(SEED)
@@ -251,7 +251,7 @@ plots.show(
 #
 # ### The cure: do not centre
 #
-# Write $\theta_j = \mu + \tau z_j$ with $z_j \sim N(0, 1)$, and sample the $z_j$. This is the same model in **non-centred** (非中心化) form. In the prior, the $z_j$ have the same spread whatever $\tau$ is, so the neck is gone. The term $-8\eta$ goes too: we state the prior of the $z_j$ directly, and they need no Jacobian.
+# Write $\theta_j = \mu + \tau z_j$ with $z_j \sim N(0, 1)$, and sample the $z_j$. This is the same model in **non-centred** (非中心化) form. In the prior, the $z_j$ have the same spread whatever $\tau$ is, so the neck is gone. The term $-8\eta$ goes too, since we state the prior of the $z_j$ directly. Put another way, the change from $\theta$ to $z$ has the Jacobian $\tau^8$, which cancels it.
 
 
 # %%
@@ -300,7 +300,7 @@ for label, run in [("centred", first), ("non-centred", second)]:
 posteriors.compare(posterior, exact)
 
 # %% [markdown]
-# A *forest plot* shows many parameters at once, each as an interval.
+# A *forest plot* shows many parameters at once, each as an interval. School A is `theta[0]`.
 
 # %%
 ax = plots.row(1, 3.8)
@@ -318,20 +318,20 @@ best = posterior["theta"].argmax(axis=-1)
 print(f"P(school A has the largest effect) = {np.mean(best == 0):.2f}")
 
 # %% [markdown]
-# The pull towards the common mean is called **shrinkage** (縮小). It is strong here, because the estimates differ little more than their standard errors would explain. School A's 28 points shrink to about 6, and it is probably not the best school at all.
+# The pull towards the common mean is called **shrinkage** (縮小). It is strong here, because the estimates differ no more than their standard errors would explain. School A's 28 points shrink to about 6, and it is probably not the best school at all. Our prior for $\mu$ also pulls towards 0: with flat priors, which many books use, A gets about 11.
 #
 # The non-centred form suits groups with little data each, which is the usual case. When every group's own data fix its $\theta_j$ far more tightly than $\tau$ does, the centred form is the better one.
 #
-# **Remember:** never ignore divergences. Plot them against the log of each scale, and if they gather at one end, change the form. Try [18-M-2](../exercises/U18_models_exercises.ipynb#18-M-2), and see [Stan meet the same funnel](U18_stan.ipynb).
+# **Remember:** never ignore divergences. Plot them against the log of each scale, and if they gather at one end, change the form. Try [18-M-2](../exercises/U18_models_exercises.ipynb#18-M-2), and see [Stan meet the same funnel](U18_stan.ipynb#Eight-schools).
 
 # %% [markdown]
 # ## 3. A change point
 #
-# When did British coal mines become safer? Jarrett (1979) lists the explosions that killed ten or more, from 1851 to 1962. Suppose that the yearly count has one rate for the first $k$ of the $n$ years, and another after the **change point** (変化点):
+# When did British coal mines become safer? Jarrett (1979) lists the explosions that killed ten or more, from 1851 to early 1962, which we count as a whole year. Following Carlin, Gelfand and Smith (1992), suppose that the yearly count has one rate for the first $k$ of the $n$ years, and another after the **change point** (変化点):
 #
 # $$y_t \sim \text{Poisson}(\lambda_1) \text{ for } t \le k, \qquad y_t \sim \text{Poisson}(\lambda_2) \text{ for } t > k.$$
 #
-# Each rate has the prior $\text{Gamma}(\alpha, 1)$, with shape $\alpha = 2$ and rate 1, and $k$ is uniform on $1, \dots, n - 1$. With $S_k = y_1 + \dots + y_k$, the posterior is proportional to
+# The law $\text{Gamma}(a, b)$, with shape $a$ and rate $b$, has the density $b^a \lambda^{a - 1} e^{-b\lambda} / \Gamma(a)$. Each $\lambda$ has the prior $\text{Gamma}(\alpha, 1)$ with $\alpha = 2$, and $k$ is uniform on $1, \dots, n - 1$. With $S_k = y_1 + \dots + y_k$, the posterior is proportional to
 #
 # $$\lambda_1^{\alpha + S_k - 1} e^{-(1 + k)\lambda_1} \cdot \lambda_2^{\alpha + S_n - S_k - 1} e^{-(1 + n - k)\lambda_2}.$$
 #
@@ -386,13 +386,17 @@ def keep_alpha(x, rng):
     return 2
 
 
+def quantities(early, late, k, alpha):
+    return {"early": early, "late": late, "year": 1850 + k, "alpha": alpha}
+
+
 starts = [[1, 1, k, 2] for k in [10, 40, 70, 100]]
 run = cl.gibbs([draw_rates, draw_k, keep_alpha], starts, 2200, warmup=200, rng=SEED)
-posterior = run.derive(lambda early, late, k, _: {"early": early, "late": late, "year": 1850 + k})
+posterior = run.derive(quantities)
 cl.diagnose(posterior)
 
 # %% [markdown]
-# Nothing needed tuning, and $k$ can leap from one peak to another in a single step. For the exact answer, integrate the rates out with $\int_0^\infty \lambda^{a-1} e^{-b\lambda}\, d\lambda = \Gamma(a)/b^a$. That leaves one term for each $k$.
+# For now, $\alpha$ is a constant. Nothing needed tuning, and $k$ can leap from one peak to another in a single step. For the exact answer, integrate the rates out with $\int_0^\infty \lambda^{a-1} e^{-b\lambda}\, d\lambda = \Gamma(a)/b^a$. That leaves one term for each $k$.
 
 # %%
 a_1, a_2 = 2 + S[ks], 2 + S[n] - S[ks]
@@ -434,14 +438,12 @@ def step_alpha(x, rng):
 
 
 run = cl.gibbs([draw_rates, draw_k, step_alpha], starts, 2700, warmup=200, rng=SEED)
-posterior = run.derive(
-    lambda a, b, k, alpha: {"early": a, "late": b, "year": 1850 + k, "alpha": alpha}
-)
+posterior = run.derive(quantities)
 print(cl.diagnose(posterior))
 posteriors.compare(posterior, posteriors.change_point(years, y, stats.expon(scale=2).logpdf))
 
 # %% [markdown]
-# Both values of the conditional are computed afresh in each sweep, since the rates have changed since the last. The year and the rates have hardly moved, so our choice of $\alpha$ did not matter. Trying another prior in this way is always worth the minute that it takes.
+# Both values of the conditional are computed afresh in each sweep, since the rates have changed since the last. The year and the rates have hardly moved: the data are content with an $\alpha$ near 2.
 #
 # **Remember:** draw a discrete parameter from its full conditional, and where a conditional has no name, take a Metropolis step on it. Try [18-M-3](../exercises/U18_models_exercises.ipynb#18-M-3).
 
@@ -452,11 +454,11 @@ posteriors.compare(posterior, posteriors.change_point(years, y, stats.expon(scal
 #
 # $$y_i \sim N(\mu_{\text{label}_i}, \sigma^2), \qquad w \sim \text{Beta}(2, 2), \qquad \mu_1, \mu_2 \sim N(70, 20^2), \qquad \sigma \sim \text{Exponential with mean } 10.$$
 #
-# That is one discrete parameter for every wait. But we need not sample them, for we can **marginalise** (周辺化) them, which is to sum them out:
+# That is one discrete parameter for every wait. But we need not sample them, for we can **marginalise** (周辺化) them, which is to sum them out. With $N(y \mid m, v)$ for the normal density at $y$,
 #
 # $$p(y_i \mid w, \mu_1, \mu_2, \sigma) = w\, N(y_i \mid \mu_1, \sigma^2) + (1 - w)\, N(y_i \mid \mu_2, \sigma^2).$$
 #
-# `np.logaddexp` adds two terms that are given as logs. The weight lies between 0 and 1, so we sample its *logit*, $u = \log\frac{w}{1 - w}$. The inverse is `special.expit`, and the Jacobian is $dw/du = w(1 - w)$.
+# `np.logaddexp` adds two terms that are given as logs. The weight lies between 0 and 1, so we sample its *logit*, $u = \log\frac{w}{1 - w}$. The inverse is `special.expit`, and the Jacobian is $dw/du = w(1 - w)$. The density of $\text{Beta}(a, b)$ is proportional to $w^{a-1}(1 - w)^{b-1}$, so by coincidence our prior gives the same factor again.
 
 # %%
 waits = pd.read_csv(models.DATA / "geyser.csv")["waiting"].to_numpy(float)
@@ -500,11 +502,11 @@ plots.show(
 print(f"The mean of all the draws of mu_1 is {run['mu_1'].mean():.0f} minutes.")
 
 # %% [markdown]
-# Swap $\mu_1$ with $\mu_2$, and $w$ with $1 - w$, and neither the likelihood nor the prior changes. So the posterior has two modes that are mirror images. This is **label switching** (ラベルスイッチング). A longer run is no cure. Even a perfect sampler would give both means the same posterior, centred between the two groups, where few waits lie. The fault is in the question: "component 1" means nothing until we say which that is.
+# Swap $\mu_1$ with $\mu_2$, and $w$ with $1 - w$, and neither the likelihood nor the prior changes. So the posterior has two modes that are mirror images. This is **label switching** (ラベルスイッチング). A longer run is no cure. Even a perfect sampler would give both means the same posterior, with a peak at each group, and a mean that describes neither. The fault is in the question: "component 1" means nothing until we say which that is.
 #
 # ### The cure: order the means
 #
-# Let component 1 be the shorter. To enforce $\mu_1 < \mu_2$, sample $\delta = \log(\mu_2 - \mu_1)$ in place of $\mu_2$. Then $\mu_2 = \mu_1 + e^\delta$, and the log Jacobian is $\delta$. This keeps one of the two mirror images, and changes nothing else.
+# Let component 1 be the shorter. To enforce $\mu_1 < \mu_2$, sample $\delta = \log(\mu_2 - \mu_1)$ in place of $\mu_2$. Then $\mu_2 = \mu_1 + e^\delta$, and the log Jacobian is $\delta$. Since our priors treat the two components alike, this keeps one of the two mirror images and changes nothing else.
 
 
 # %%
@@ -564,7 +566,7 @@ print(f"A wait of 65 minutes is of the short kind with probability {chance[minut
 # %% [markdown]
 # ## 5. Testing a sampler
 #
-# Your own model will have no exact answer beside it. How will you know that your code is right? Take a small model, a Poisson rate with the prior $\text{Gamma}(2, 1)$, sampled as $\eta = \log\lambda$. Here is a sampler for it, with a switch for each of two common bugs.
+# Your own model will have no exact answer beside it. How will you know that your code is right? Take a small model, a Poisson rate with the prior $\text{Gamma}(2, 1)$, sampled as $\eta = \log\lambda$. Here is a sampler for it, with a switch for each of two common bugs: leaving out the Jacobian, and not repeating the current point after a rejection.
 
 
 # %%
@@ -607,7 +609,7 @@ for label, bug in bugs.items():
 #
 # Draw a parameter $\tilde\theta$ from the prior, and then data $y$ from the model. The pair has the density $p(\tilde\theta)\, p(y \mid \tilde\theta)$, which is also $p(y)\, p(\tilde\theta \mid y)$. So given $y$, the true value $\tilde\theta$ is itself a draw from the posterior. Put it among $L$ independent draws from a correct sampler, and it is equally likely to stand in any place. Its *rank*, the number of draws below it, is uniform on $0, \dots, L$.
 #
-# **Simulation-based calibration** (シミュレーションに基づく較正), or SBC, repeats this many times and looks at the ranks (Talts, Betancourt, Simpson, Vehtari and Gelman 2018). The draws must be nearly independent, so we keep only every 15th. The simulation must share no code with the log posterior, or it could share its bugs.
+# **Simulation-based calibration** (シミュレーションに基づく較正), or SBC, repeats this many times and looks at the ranks (Cook, Gelman and Rubin 2006; Talts, Betancourt, Simpson, Vehtari and Gelman 2018). The draws must be nearly independent, so we keep only every 15th. The simulation must share no code with the log posterior, or it could share its bugs.
 
 
 # %%
@@ -639,28 +641,30 @@ plots.show(
 # %% [markdown]
 # <details><summary>Answer</summary>
 #
-# For a correct sampler, each bar has a 99% chance of ending in the grey band, so a stray bar means little, but a pattern does. If the draws are too low, the truth often lies above them, and the ranks pile up on the right. If they are too widely spread, the truth seldom lies outside them, and the ranks form a hump. Draws that are too narrow, or not thinned enough, would give a U.
+# For a correct sampler, each bar has a 99% chance of ending in the grey band, so a stray bar means little, but a pattern does. The printed $p$ is the chance that uniform ranks would look so uneven. If the draws are too low, the truth often lies above them, and the ranks pile up on the right. If they are too widely spread, the truth seldom lies outside them, and the ranks form a hump. Draws that are too narrow, or not thinned enough, would give a U.
 #
 # </details>
 #
-# SBC needs a proper prior, and many fits: a few hundred for a gross bug, and thousands for one as slight as the dropped repeats. So use small simulated data sets. They are quick, and they leave the prior and the Jacobian enough weight to show. With several parameters, make a histogram for each, and one for the log likelihood too: a sampler that ignored the data and returned the prior would pass on the parameters alone.
+# SBC needs a *proper* prior, one that integrates to 1 and so can be drawn from. It also needs many fits: a few hundred for a gross bug, and thousands for one as slight as the dropped repeats. So use small simulated data sets. They are quick, and they leave the prior and the Jacobian enough weight to show. With several parameters, make a histogram for each, and one for the log likelihood too: a sampler that ignored the data and returned the prior would pass on the parameters alone. For a discrete parameter, break ties in the rank at random.
 #
 # If you cannot afford so many fits, make one. Simulate data from parameters that you choose, and see whether the posterior finds them.
 #
-# **Remember:** diagnostics test the convergence, SBC tests the code, and predictive checks test the model. None can do another's job. Try [18-M-5](../exercises/U18_models_exercises.ipynb#18-M-5).
+# **Remember:** diagnostics test the convergence, SBC tests the code, and predictive checks test the model. Passing one says little about the others. Try [18-M-5](../exercises/U18_models_exercises.ipynb#18-M-5).
 
 # %% [markdown]
 # ## 6. A template
 #
 # Copy the cells of this section, after the notebook's first, and change them in order. They fit a **generalised linear model** (一般化線形モデル), or GLM: a regression in which the *linear predictor* $f_i = a + x_i \cdot b$ sets the mean of some law other than the normal.
 #
-# In 1961 and 1962, Sweden tried a speed limit on some days and not on others (Svensson 1981). Did it prevent accidents? Daily counts vary more than a Poisson law allows, so we use the *negative binomial*, which has mean $m$ and variance $m + m^2/\phi$:
+# In 1961 and 1962, Sweden tried a speed limit on some days and not on others (Svensson 1981). The column `day` counts the days of the trial, which were matched between the two years. Were there fewer accidents under the limit? Daily counts vary more than a Poisson law allows, so we use the *negative binomial*, which has mean $m$ and variance $m + m^2/\phi$:
 #
 # $$y_i \sim \text{NegBin}(m_i = e^{f_i},\ \phi), \qquad a \sim N(3, 1), \qquad b_j \sim N(0, 1), \qquad \phi \sim \text{Exponential with mean } 20.$$
 #
+# The prior of $a$ expects about $e^3 \approx 20$ accidents on an average day. Set your own from what you know of your outcome's size.
+#
 # ### Step 1: the data
 #
-# Turn text into numbers, and the table into NumPy arrays, which are many times quicker inside a log posterior. For a column with several categories, `pd.get_dummies(column, drop_first=True)` makes a column of 0s and 1s for each but the first. Standardise the predictors, but never a count or a yes-or-no outcome.
+# Turn text into numbers, and the table into NumPy arrays, which are many times quicker inside a log posterior. For a column with several categories, `pd.get_dummies(column, drop_first=True)` makes a column of 0s and 1s for each but the first. Standardise the predictors. Leave the outcome as it is, unless it is a measurement, as in section 1.
 
 # %%
 table = pd.read_csv(models.DATA / "traffic.csv")  # or your own, as in pd.read_csv("mine.csv")
@@ -685,9 +689,22 @@ print(f"{len(y)} rows; the outcome has mean {y.mean():.1f} and variance {y.var()
 # | `y` successes in `n` trials; for yes or no, `n = 1` | binomial, logit $f$ | `y * f - n * np.logaddexp(0, f)` | `y - n * special.expit(f)` |
 # | a count | Poisson, mean $e^f$ | `y * f - np.exp(f)` | `y - np.exp(f)` |
 # | a count that varies more | negative binomial, mean $e^f$ | `special.gammaln(y + phi) - special.gammaln(phi) + y * f + phi * np.log(phi) - (y + phi) * np.log(np.exp(f) + phi)` | `phi * (y - np.exp(f)) / (phi + np.exp(f))` |
-# | a waiting time `y`; `seen` is 0 if the wait was cut short, and otherwise 1 | exponential, rate $e^f$ | `seen * f - y * np.exp(f)` | `seen - y * np.exp(f)` |
+# | a waiting time, perhaps censored | exponential, mean $e^f$ | `-seen * f - y * np.exp(-f)` | `y * np.exp(-f) - seen` |
 #
-# If counts come from unequal exposures, such as populations, add the log of the exposure to $f$. For any other law, use `logpdf` or `logpmf` from `scipy.stats`, which is slower but hard to get wrong. When you write a density out, drop only those terms that hold no parameter.
+# If counts come from unequal exposures, such as populations, add the log of the exposure to $f$. For any other law, use `logpdf` or `logpmf` from `scipy.stats`, which is slower. When you write a density out, drop only those terms that hold no parameter.
+#
+# **The likelihood must describe what was observed.** A waiting time is *censored* if the study ended first, so that we know only that it exceeds `y`. Let `seen` be 0 for such a row, and otherwise 1. A censored row contributes the probability of exceeding `y`, and not the density there. To treat it as an ordinary row, or to drop it, gives a wrong answer that passes every diagnostic. For a Weibull law, say, with `law = stats.weibull_min(shape, scale=np.exp(f))`, the rows' terms are `np.where(seen, law.logpdf(y), law.logsf(y))`.
+#
+# Here are the usual priors for a parameter `p`, whose constants are left out. That is safe only while the prior's own settings are fixed numbers.
+#
+# | Prior | For | Log density | Its slope in `p` |
+# | :-- | :-- | :-- | :-- |
+# | normal, mean `m`, sd `s` | a coefficient | `-((p - m) / s)**2 / 2` | `-(p - m) / s**2` |
+# | half-normal, scale `s` | an sd | `-(p / s)**2 / 2` | `-p / s**2` |
+# | half-Cauchy, scale `s` | an sd that could be far larger | `-np.log1p((p / s)**2)` | `-2 * p / (s**2 + p**2)` |
+# | exponential, mean `s` | anything positive | `-p / s` | `-1 / s` |
+# | gamma, shape `a`, rate `b` | a rate or a shape | `(a - 1) * np.log(p) - b * p` | `(a - 1) / p - b` |
+# | beta, with `a` and `b` | a probability | `(a - 1) * np.log(p) + (b - 1) * np.log(1 - p)` | `(a - 1) / p - (b - 1) / (1 - p)` |
 #
 # Sample every parameter on a scale where it can be any number $u$. Write its prior for the parameter itself, and add the log Jacobian:
 #
@@ -696,7 +713,7 @@ print(f"{len(y)} rows; the outcome has mean {y.mean():.1f} and variance {y.var()
 # | positive | `np.exp(u)` | `u` |
 # | above another parameter, `low` | `low + np.exp(u)` | `u` |
 # | between 0 and 1 | `special.expit(u)` | `special.log_expit(u) + special.log_expit(-u)` |
-# | between two numbers, such as a correlation | `low + (high - low) * special.expit(u)` | `special.log_expit(u) + special.log_expit(-u)` |
+# | between two fixed numbers, such as a correlation | `low + (high - low) * special.expit(u)` | `special.log_expit(u) + special.log_expit(-u)` |
 # | shares that sum to 1, from a vector `u` with one entry fewer | `special.softmax(np.append(u, 0))` | `special.log_softmax(np.append(u, 0)).sum()` |
 #
 # A prior that is stated for $u$ itself, such as $\log\sigma \sim N(0, 1)$, needs no Jacobian. Nor does standardising, since its Jacobian is constant. But it does change what a prior means: ours are for `a` and `b`, the coefficients of `Z`. If yours are for the original units, compute `slopes = b / scale` and `intercept = a - slopes @ centre` inside the log posterior, and put the priors on those.
@@ -720,6 +737,8 @@ def simulate(theta, rng):  # one data set, from the same model
 
 # %% [markdown]
 # ### Step 3: check the prior
+#
+# Whenever you change a prior, change it both here and in `log_posterior`.
 
 # %%
 rng = np.random.default_rng(SEED)
@@ -735,15 +754,17 @@ imagined = [simulate(draw_from_prior(rng), rng) for _ in range(1000)]
 print("5%, 50% and 95% of the prior's accidents a day:", np.quantile(imagined, [0.05, 0.5, 0.95]))
 
 # %% [markdown]
-# That runs from a quiet day to a dreadful one, and is nowhere absurd.
+# Nine days in ten lie between a quiet day and a dreadful one. That is generous, but of the right order.
 #
 # ### Step 4: sample, and check the run
 #
-# Starts should be scattered, but plausible. Draws from a sensible prior are both. If your prior is flat or very vague, scatter the starts around a rough guess instead. The tuned random walk needs no gradient, and serves for up to about ten parameters. With $d$ of them, allow a warmup of $100\,d^2$ and at least 2,000, and keep $2000\,d$ draws a chain.
+# Starts should be scattered, but plausible. Draws from a sensible prior are both. If your prior is much wider than the data, scatter the starts around a rough guess instead, such as the outcome's mean for $a$, and 0 for each slope. The tuned random walk needs no gradient, and serves for up to about ten parameters. With $d$ of them, it must learn about $d^2$ numbers in its warmup, so the cell makes the run longer as $d$ grows.
 
 # %%
 starts = [draw_from_prior(rng) for _ in range(4)]
-run = cl.metropolis(log_posterior, starts, n_iter=10_000, warmup=2000, rng=rng, tune=True)
+d = len(starts[0])
+warmup = max(2000, 100 * d**2)
+run = cl.metropolis(log_posterior, starts, warmup + 2000 * d, warmup=warmup, rng=rng, tune=True)
 
 
 def quantities(a, *rest):
@@ -772,16 +793,16 @@ cl.summary(posterior).round(3)
 #
 # ### Step 5: check the model
 #
-# Choose features that would matter to your conclusion. One of ours asks whether a bad day tends to follow a bad day, which the model hardly allows. The black lines mark the data.
+# Choose features that no parameter was there to fit. One of ours asks whether days a week apart are alike. The black lines mark the data. Replicates must be observed as the data were: if yours are censored or rounded, `simulate` must do that too.
 
 # %%
 some = rng.choice(run.draws.reshape(-1, run.draws.shape[-1]), size=1000)
 replicates = [simulate(theta, rng) for theta in some]
 
 features = {
-    "sd": np.std,
+    "smallest": np.min,
     "largest": np.max,
-    "lag-1 correlation": lambda y: np.corrcoef(y[:-1], y[1:])[0, 1],
+    "lag-7 correlation": lambda y: np.corrcoef(y[:-7], y[7:])[0, 1],
 }
 for (name, feature), ax in zip(features.items(), plots.row(3, 2.8, sharey=True)):
     values = np.array([feature(one) for one in replicates])
@@ -795,23 +816,28 @@ for (name, feature), ax in zip(features.items(), plots.row(3, 2.8, sharey=True))
     ax.label_outer()
     print(f"{name}: {feature(y):.2f} in the data, {values.mean():.2f} in an average replicate")
 plots.show(
-    "The data's sd and largest value are typical of the replicates; their autocorrelation is not."
+    "The data's extremes are like the replicates', but their correlation at lag 7 is far higher."
 )
 
 # %% [markdown]
-# The spread is right, but neighbouring days are more alike than the model expects, perhaps through the weather. The days then hold less information than we have assumed, and the interval below is somewhat too narrow. A report should say so.
+# Days a week apart are far more alike than the model expects. The check has found something that we left out: the day of the week. As practice in changing the template, add it. Put these lines in step 1, before `X` is made, and run the steps again. The misfit shrinks, and the interval below narrows, around much the same value.
+#
+# ```python
+# weekdays = pd.get_dummies(table["day"] % 7, prefix="weekday", drop_first=True)
+# table, predictors = table.join(weekdays), [*predictors, *weekdays]
+# ```
 #
 # ### Step 6: answer the question
 #
-# Compute whatever you want to know draw by draw, and summarise last. A function of the posterior means is not the posterior mean of the function.
+# Compute whatever you want to know draw by draw, and summarise last. A function of the posterior means is not the posterior mean of the function. `cl.summary({"ratio": ratio})` gives any such quantity its own ESS and MCSE.
 
 # %%
 ratio = np.exp(posterior["limit"])  # accidents with a limit, over those without
 low, median, high = np.quantile(ratio, [0.025, 0.5, 0.975])
 print(
-    f"A limit multiplies accidents by {median:.2f} (central 95% interval {low:.2f} to {high:.2f})."
+    f"With a limit, {median:.2f} times the accidents (central 95% interval {low:.2f} to {high:.2f})."
 )
-print(f"P(it lowers them by more than a tenth) = {np.mean(ratio < 0.9):.2f}")
+print(f"P(over a tenth fewer) = {np.mean(ratio < 0.9):.2f}")
 
 m = np.exp(posterior["intercept"] + posterior["limit"] * 1 + posterior["day"] * 50)
 new_day = rng.negative_binomial(posterior["phi"], posterior["phi"] / (posterior["phi"] + m))
@@ -819,7 +845,7 @@ print("Day 50 with a limit: 90% interval for the mean", np.quantile(m, [0.05, 0.
 print("                     and for the day's own count", np.quantile(new_day, [0.05, 0.95]))
 
 # %% [markdown]
-# A prediction for one day is far less certain than the mean, because it has that day's own noise as well. The last cell checks this example against a grid. Leave it out of your copy, and test your code as in section 5.
+# Whether the limit *caused* the fall is more than a regression can say: more of its days were in the second year, for one thing. A prediction for one day is far less certain than the mean, because it has that day's own noise as well. The last cell checks this example, with its two predictors, against a grid. Leave it out of your copy, and test your code as in section 5.
 
 # %%
 posteriors.compare(posterior, posteriors.traffic(X, y))
@@ -869,7 +895,14 @@ def gradient(theta):
 
 
 # %% [markdown]
-# You can also avoid the calculus. Finite differences work for any smooth log posterior, and HMC stays exact with them, because its decision uses the log posterior itself. They cost two evaluations for each parameter, so this run would take about half a minute instead of a second or two. Beyond that, [use Stan](U18_stan.ipynb), which differentiates your model for you.
+# Other models need only a few more pieces:
+#
+# - **A positive parameter** $p = e^u$. The slope in $u$ is $p$ times the slope in $p$, plus 1 for the Jacobian, as in `d_eta`.
+# - **A normal outcome.** Its log likelihood has the slope `np.sum(((y - f) / sigma)**2 - 1)` in $\log\sigma$.
+# - **Several predictors.** With `Z @ b` in place of `b * x`, use `d_f @ Z`.
+# - **A slope for each group.** Add `tau_b * z_b[group] * x` to `f`, with a second scale and a second vector in `theta`. Treat them like `tau` and `z`, with `np.bincount(group, weights=d_f * x)` for `by_group`. Centring `x` now changes the model: intercepts and slopes are independent at $x = 0$, so put 0 where you mean that to hold.
+#
+# You can also avoid the calculus. Finite differences work for any smooth log posterior, and HMC stays exact with them: a leapfrog path can be retraced, and keeps volume, whatever slope it follows, and the decision uses the log posterior itself. They cost two evaluations for each parameter, so this run would take about half a minute instead of a second or two. Beyond that, [use Stan](U18_stan.ipynb), which differentiates your model for you.
 
 
 # %%
@@ -879,18 +912,34 @@ def numerical_gradient(theta, h=1e-5):
 
 
 rng = np.random.default_rng(SEED)
-starts = rng.uniform(-1, 1, size=(4, 3 + len(herds)))
-print("The two gradients agree:", np.allclose(gradient(starts[0]), numerical_gradient(starts[0])))
+point = rng.uniform(-1, 1, size=3 + len(herds))
+print("The two gradients agree:", np.allclose(gradient(point), numerical_gradient(point)))
 
 # %% [markdown]
-# ### The step sizes
+# ### The starts and the step sizes
 #
-# `cl.hmc` does not tune itself, so make a short *pilot* run with small steps. It need not pass any check. It gives each parameter's rough sd, and four starts that are already in the posterior. For the real run, take steps of a fifth of those sds, and ten to a path. If paths diverge, or fewer than about four in five are accepted, halve the steps and double their number.
+# `cl.hmc` does not tune itself, and from a start far outside the posterior every path diverges. So give it a rough `guess` at each parameter, and the `size` by which that could be out. On the logit or log scale, 0 and 1 will do, as they always do for the $z_j$. **For a measurement in its own units they will not.** There, guess `y.mean()` for the intercept, with the size `y.std()`; 0 for a slope, with the size `y.std() / x.std()`; and `np.log(y.std())` for the log of an sd, with the size 1. The sd among the groups' slopes is in the units of a slope.
+#
+# Then make a short *pilot* run, with steps so small that every chain accepts most of its paths. It need not pass `diagnose`. It gives each parameter's rough sd, and four starts in or near the posterior.
 
 # %%
-pilot = cl.hmc(log_posterior, gradient, starts, 200, step_size=0.04, n_leapfrog=20, rng=rng)
-steps, starts = pilot.draws.std(axis=(0, 1)) / 5, pilot.draws[:, -1]
-run = cl.hmc(log_posterior, gradient, starts, 1400, steps, n_leapfrog=10, warmup=200, rng=rng)
+guess = np.array([0, 0, 0] + [0] * len(herds))  # for a, b, eta and each z
+size = np.array([1, 1, 1] + [1] * len(herds))
+starts = guess + size * rng.uniform(-1, 1, size=(4, len(guess)))
+
+for share in [0.04, 0.01, 0.0025, 0.0006]:
+    pilot = cl.hmc(log_posterior, gradient, starts, 200, share * size, n_leapfrog=20, rng=rng)
+    if pilot.accept_rate.min() > 0.8:
+        break
+else:
+    raise ValueError("A pilot chain is stuck even with tiny steps. Improve guess and size.")
+sds, starts = np.median(pilot.draws.std(axis=1), axis=0), pilot.draws[:, -1]
+
+# %% [markdown]
+# For the real run, take steps of a fifth of those sds, and ten to a path. If paths diverge, or fewer than about four in five are accepted, halve the steps and double their number, as often as it takes. If only R-hat or the ESS fails, keep the steps and double their number. With much data in each group, expect to do both, or try the centred form.
+
+# %%
+run = cl.hmc(log_posterior, gradient, starts, 1400, sds / 5, n_leapfrog=10, warmup=200, rng=rng)
 
 
 def quantities(a, b, eta, *z):
@@ -905,7 +954,9 @@ cl.diagnose(posterior)
 
 # %%
 ax = plots.forest(posterior, "risk", labels=herds, title="The herds differ, but few stand apart")
-ax.set(xlabel="chance that an animal falls ill, midway through the study", ylabel="herd")
+ax.set(
+    xlabel="chance that an animal falls ill in one period, midway through the study", ylabel="herd"
+)
 plots.show("Fifteen intervals, most of which overlap, with medians from about 0.04 to 0.2.")
 posteriors.compare(posterior, posteriors.herds(group, x, y, n))
 
@@ -915,7 +966,7 @@ posteriors.compare(posterior, posteriors.herds(group, x, y, n))
 # %% [markdown]
 # ## 8. Where to go next
 #
-# Do the [exercises](../exercises/U18_models_exercises.ipynb), which take each of the five obstacles to new data. For models with more than a few dozen parameters, move to [Stan](U18_stan.ipynb) or PyMC. Everything here still applies there, except that the Jacobians, the gradient and the tuning are done for you.
+# Do the [exercises](../exercises/U18_models_exercises.ipynb), which take each of the five obstacles to new data. For models with more than a few dozen parameters, move to [Stan](U18_stan.ipynb) or PyMC. They find the gradient, tune the sampler, and add the Jacobian of each constraint that you declare. Standardising, the non-centred form and all the checks are still your job, and in Stan a discrete parameter must be summed out, as in section 4.
 #
 # - McElreath, *Statistical Rethinking*, 2nd edition (2020). The gentlest way into building models, with much on priors and on groups.
 # - Gelman, Carlin, Stern, Dunson, Vehtari and Rubin, *Bayesian Data Analysis*, 3rd edition (2013). The standard reference. Chapter 5 has the eight schools, and chapter 6 predictive checks.

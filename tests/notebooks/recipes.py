@@ -23,9 +23,9 @@ def code_by_section(name):
     return groups
 
 
-def run_section(number, seed, name="notebooks/U18_models.py"):
+def run_section(number, seed, edit=str):
     """The section's variables. "compared" lists each run that it set beside an exact answer."""
-    code, space, compared = code_by_section(name), {}, []
+    code, space, compared = code_by_section("notebooks/U18_models.py"), {}, []
 
     def compare(draws, exact, real=posteriors.compare):
         compared.append((draws, real(draws, exact)))
@@ -37,7 +37,7 @@ def run_section(number, seed, name="notebooks/U18_models.py"):
     ):
         exec(code[0], space)
         space["SEED"] = seed
-        exec(code[number], space)
+        exec(edit(code[number]), space)
     return space | {"compared": compared}
 
 

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from scipy import special, stats
 
 from course_lib import models, posteriors
-from tests.notebooks.reading import output_text, read, sections
+from tests.notebooks.reading import read, sections
 
 NAME = "notebooks/U18_models.ipynb"
 
@@ -29,9 +29,8 @@ def test_every_stored_comparison_is_within_four_mcse():
     cells = [cell for cell in read(NAME).cells if "posteriors.compare(" in cell.source]
     assert len(cells) == 7
     for cell in cells:
-        rows = output_text(cell).partition("error of sd\n")[2].splitlines()
-        errors = np.array([row.split()[3::3] for row in rows], float)
-        assert errors.shape[1] == 2 and np.abs(errors).max() < 4
+        table = re.findall("<td>(.*?)</td>", cell.outputs[-1].data["text/html"])
+        assert np.abs(np.array(table, float).reshape(-1, 6)[:, [2, 5]]).max() < 4
 
 
 def test_the_table_of_likelihoods_agrees_with_scipy():
@@ -41,7 +40,7 @@ def test_the_table_of_likelihoods_agrees_with_scipy():
         lambda y, f, n, **_: stats.binom.logpmf(y, n, special.expit(f)),
         lambda y, f, **_: stats.poisson.logpmf(y, np.exp(f)),
         lambda y, f, phi, **_: stats.nbinom.logpmf(y, phi, phi / (phi + np.exp(f))),
-        lambda y, f, seen, **_: getattr(stats.expon, ["logsf", "logpdf"][seen])(y, 0, np.exp(-f)),
+        lambda y, f, seen, **_: getattr(stats.expon, ["logsf", "logpdf"][seen])(y, 0, np.exp(f)),
     ]
     f, sigma, phi = np.random.default_rng(1).uniform(0.2, 3, size=(3, 10))
     for law, (*_, log_likelihood, slope) in zip(laws, table_rows("Outcome"), strict=True):
@@ -50,6 +49,16 @@ def test_the_table_of_likelihoods_agrees_with_scipy():
             assert np.ptp(value(log_likelihood[0], f=f, **at) - law(f=f, **at)) < 1e-10
             chord = (law(f=f + 1e-6, **at) - law(f=f - 1e-6, **at)) / 2e-6
             assert_allclose(value(slope[0], f=f, **at), chord, atol=1e-5)
+
+
+def test_the_table_of_priors_agrees_with_scipy():
+    laws = [stats.norm(2, 3), stats.halfnorm(0, 3), stats.halfcauchy(0, 3), stats.expon(0, 3)]
+    laws += [stats.gamma(4, scale=1 / 5), stats.beta(4, 5)]
+    at = {"p": (p := np.linspace(0.1, 0.9, 9)), "m": 2, "s": 3, "a": 4, "b": 5}
+    for law, (*_, (log_density,), (slope,)) in zip(laws, table_rows("Prior"), strict=True):
+        assert np.ptp(value(log_density, **at) - law.logpdf(p)) < 1e-10
+        chord = (law.logpdf(p + 1e-6) - law.logpdf(p - 1e-6)) / 2e-6
+        assert_allclose(chord, value(slope, **at), atol=1e-5)
 
 
 def test_the_table_of_jacobians_agrees_with_finite_differences():
