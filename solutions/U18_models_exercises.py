@@ -67,7 +67,9 @@ posterior = run.derive(in_own_units)  # answer
 check("18-M-1", posterior)
 
 # %% tags=["solution"]
-plots.pair_grid(posterior, "slope", title="The data cannot tell the last two slopes apart")
+plots.pair_grid(
+    posterior, "slope", title="The data fix mainly the difference of the last two slopes"
+)
 plots.show("The draws of the second and third slopes lie along a rising ridge.")
 print(f"correlation of x2 and x4: {np.corrcoef(X.T)[1, 2]:.2f}")
 cl.summary(posterior).round(2)
@@ -80,7 +82,7 @@ cl.summary(posterior).round(2)
 #
 # ### 18-M-2
 #
-# **Six trials of aspirin** ([section 2](../notebooks/U18_models.ipynb#2.-Eight-schools)). Each trial counted the deaths after a heart attack, with aspirin and with a placebo (Fleiss 1993). The cell computes each trial's log odds ratio $y_j$, which is negative if aspirin helps, and its variance $v_j$. Fit
+# **Six trials of aspirin** ([section 2](../notebooks/U18_models.ipynb#2.-Eight-schools)). Each trial counted the deaths after a heart attack, with aspirin and with a placebo (Fleiss 1993; we leave out his seventh trial, which is larger than these together, so this is an exercise and no medical review). The cell computes each trial's log odds ratio $y_j$, which is negative if aspirin helps, and its variance $v_j$. Fit
 #
 # $$y_j \sim N(\theta_j, v_j), \qquad \theta_j \sim N(\mu, \tau^2), \qquad \mu \sim N(0, 0.2^2), \qquad \tau \sim N(0, 0.2^2) \text{ with } \tau > 0.$$
 #
@@ -127,16 +129,14 @@ ax.plot(y, range(6), "D", color=plots.PROPOSAL, label="the trial's own estimate"
 ax.axvline(0, color=plots.GREY)
 plots.forest(posterior, "theta", labels=trials["trial"], title="Five trials lean one way", ax=ax)
 ax.set_xlabel("log odds ratio of death")
-plots.show(
-    "Five intervals are centred below 0. That of the largest trial, AMIS, is centred near 0."
-)
+plots.show("Five intervals are centred below 0. That of the largest, AMIS, is centred near 0.")
 
 new_trial = rng.normal(posterior["mu"], posterior["tau"])
 print(f"P(mu < 0) = {np.mean(posterior['mu'] < 0):.2f}")
 print(f"P(theta < 0 in a new trial) = {np.mean(new_trial < 0):.2f}")
 
 # %% [markdown] tags=["solution"]
-# Aspirin probably helps on average. A new trial's effect is less certain, since it differs from $\mu$ by about $\tau$. The largest trial disagrees with the other five, and it is this that keeps $\tau$ from being small.
+# On these six trials, aspirin probably helps on average. A new trial's effect is less certain, since it differs from $\mu$ by about $\tau$. The largest of them disagrees with the other five, and it is this that keeps $\tau$ from being small.
 
 # %% [markdown]
 # ## A change point

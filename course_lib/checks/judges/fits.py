@@ -60,12 +60,12 @@ class Task:
                 )
         if not found.ok:
             raise Mistake(f"The run fails its checks: {found.failures[0]}. {found.findings[0]}")
-        _require_enough(chains)
         errors = self.errors(chains, exact)
         others = (self.errors(chains, self.exact(**arguments)) for arguments in self.also_right)
-        if _within(WRONG, errors) or any(_within(WRONG, other) for other in others):
-            return "The run passes its checks, and matches the exact posterior within its error."
-        raise self.explain(chains, max(errors, key=errors.__getitem__))
+        if not (_within(WRONG, errors) or any(_within(WRONG, other) for other in others)):
+            raise self.explain(chains, max(errors, key=errors.__getitem__))
+        _require_enough(chains)
+        return "The run passes its checks, and matches the exact posterior within its error."
 
     def errors(self, chains: Chains, exact: Exact) -> dict[str, float]:
         """Each quantity's largest error, in MCSE."""
@@ -92,7 +92,7 @@ class Task:
         if not fitting:
             return Mistake(f"{evidence} Compare your code with the model, one term at a time.")
         bug = next(iter(fitting)) if len(fitting) == 1 else None
-        lead = "They match what this slip gives." if bug else "They match what any of these gives."
+        lead = "The draws are those of this slip:" if bug else "Any of these slips would do that:"
         return Mistake("\n".join([f"{evidence} {lead}", *fitting.values()]), bug)
 
 

@@ -10,16 +10,12 @@ from course_lib import models, posteriors
 from course_lib.checks.judges.fits import Chains, Slip, Task
 from course_lib.inputs import Array
 from course_lib.learner import Mistake
-from course_lib.posteriors import Exact, Marginal, marginals, normals, positive
+from course_lib.posteriors import Exact, marginals, normals, positive
 
 
 @cache
 def _table(name: str) -> pd.DataFrame:
     return pd.read_csv(models.DATA / f"{name}.csv")
-
-
-def _changed(law: Marginal, factor: float = 1, shift: float = 0, power: float = 1) -> Marginal:
-    return Marginal(factor * law.values**power + shift, law.p)
 
 
 def cement(
@@ -136,15 +132,11 @@ ASPIRIN = Task(
 )
 
 
-def nile(
-    prior_sd: float = 50, shift: int = 0, power: float = 1, shape: float = 2, rate: float = 20_000
-) -> Exact:
+def nile(prior_sd: float = 50, shift: int = 0, power: float = 1) -> Exact:
     """Given k and the precision, each level has a normal posterior, and integrates out."""
     years, y = _table("nile")["year"].to_numpy(), _table("nile")["flow"].to_numpy() - 1000.0
     k, (precision, log_width) = np.arange(1, len(y))[:, None], positive(-12, -8, 100)
-    log_p = (
-        (shape - 1 + len(y) / 2) * np.log(precision) - precision * (rate + y @ y / 2) + log_width
-    )
+    log_p = (1 + len(y) / 2) * np.log(precision) - precision * (20_000 + y @ y / 2) + log_width
     before, levels = np.cumsum(y)[k - 1], {}
     for name, count, total in [("early", k, before), ("late", len(y) - k, y.sum() - before)]:
         variance = 1 / (1 / prior_sd**2 + count * precision)
@@ -155,6 +147,33 @@ def nile(
     return found | marginals(
         log_p, {"sigma": precision ** (-power / 2), "year": years[k - 1] + shift}
     )
+
+
+def _require_numpy_arguments(chains: Chains) -> None:
+    """A Gibbs step that hands NumPy the wrong kind of argument has no model's posterior. But its
+    draws follow the law that NumPy was given, which is far from the full conditional."""
+    years, y = _table("nile")["year"].to_numpy(), _table("nile")["flow"].to_numpy()
+    early, late, sigma, year = (
+        chains[name][0, -500:] for name in ("early", "late", "sigma", "year")
+    )
+    if sigma.min() <= 0:
+        return
+    is_early, precision = years <= year[:, None], sigma**-2
+    squares = np.sum((y - np.where(is_early, early[:, None], late[:, None])) ** 2, axis=1)
+    if 0.8 < np.median(precision / (20_000 + squares / 2)) / (2 + len(y) / 2) < 1.25:
+        raise Mistake(
+            f"sigma is about {np.median(sigma):.2g}: the precision follows a gamma law whose scale "
+            "is what its rate should be. NumPy's gamma takes the scale, which is 1 / rate.",
+            "rate for scale",
+        )
+    variance = 1 / (1 / 50**2 + is_early.sum(axis=1) * precision)
+    mean = variance * (1000 / 50**2 + precision * (is_early @ y))
+    if np.median(variance) > 100 and 0.7 < np.std((early - mean) / variance) < 1.4:
+        raise Mistake(
+            "early is spread with an sd as large as its full conditional's variance. NumPy's "
+            "normal takes the sd, which is the root of the variance.",
+            "variance as sd",
+        )
 
 
 NILE = Task(
@@ -170,13 +189,10 @@ NILE = Task(
         ),
         Slip("variance for sd", "sigma holds the variance, not the sd.", {"power": 2}),
         Slip("precision for sd", "sigma holds the precision, not the sd.", {"power": -2}),
-        *(
-            Slip(
-                "wide prior",
-                "The levels' prior is left out, or has the variance in place of the sd, 50.",
-                {"prior_sd": sd},
-            )
-            for sd in (2500,)
+        Slip(
+            "wide prior",
+            "The levels' prior is left out, or has the variance in place of the sd, 50.",
+            {"prior_sd": 2500},
         ),
         Slip(
             "sd as variance",
@@ -185,6 +201,7 @@ NILE = Task(
         ),
     ],
     positive=["sigma"],
+    first_look=_require_numpy_arguments,
 )
 
 
@@ -214,6 +231,13 @@ def _require_order(chains: Chains) -> None:
             "low is always the lower rate.",
             "not ordered",
         )
+    if (share := np.mean(chains["high"] - chains["low"] < 1e-4)) > 0.002:
+        raise Mistake(
+            f"low and high are all but equal in {100 * share:.2g}% of the draws, where the "
+            "posterior has almost nothing. If you sample the log of their gap, add its log "
+            "Jacobian: without it, a chain that nears 0 sinks for ever.",
+            "gap sinks",
+        )
 
 
 DISCOVERIES = Task(
@@ -229,6 +253,7 @@ DISCOVERIES = Task(
                 ("w",),
                 ("low",),
                 ("gap",),
+                ("high",),
                 ("low", "gap"),
                 ("low", "high"),
                 ("w", "low", "gap"),
