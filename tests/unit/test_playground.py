@@ -189,7 +189,7 @@ def test_every_call_of_the_readers_functions_is_counted(given):
     for sampler in SAMPLERS:
         journey = set_out(ground, sampler, 0.3, 18, 0)
         calls.clear()
-        journey.at(5000)
+        journey.reach(5000)
         # The rest are the checks that a sampler makes before it starts, and keeps for `diagnose`.
         assert journey.spent[-1] <= len(calls) < 1.03 * journey.spent[-1]
     assert key(panel, "cost") == (20 if given else 77)
@@ -288,6 +288,7 @@ def test_the_readers_density_gets_its_window_and_contours(name):
         (stats.multivariate_normal([0, 0, 0]), {}, "not a distribution of two"),
         (lambda x: -x @ x if (x % 1 == 0).all() else -math.inf, {}, "only at single points"),
         (beta_and_gamma, {"start": [2, 1]}, "density is 0 at the start"),
+        (lambda x: -(a := x[0] + 2e4) * a / 2 - (x[1] + 2e4 - a * a) ** 2, {}, "Pass a start"),
         (T, {"gradient": lambda x: x}, "by finite differences"),
     ],
 )
@@ -297,6 +298,27 @@ def test_a_mistake_is_named_and_the_other_targets_still_work(log_density, option
     panel.press("step")
     panel.set(target="ring")
     assert_sound(panel)
+
+
+def test_a_run_that_fails_halfway_begins_again():
+    fuse = [math.inf]
+
+    def log_density(x):
+        fuse[0] -= 1
+        return {}["burnt"] if fuse[0] == 0 else -x @ x / 2
+
+    panel = panels.playground(log_density, evaluations=1)
+    for sampler in ("hmc", "walk", "gibbs"):
+        panel.set(sampler=sampler, evaluations=1)
+        fuse[0] = 300
+        panel.set(evaluations=1500)
+        assert "burnt" in panel.text
+        panel.set(evaluations=1600)
+        recovered = panel.html
+        set_out.cache_clear()
+        panel.press("rewind")
+        panel.set(evaluations=1600)
+        assert panel.error is None and panel.html == recovered
 
 
 def test_a_start_finds_a_small_support_and_may_lie_on_its_edge():

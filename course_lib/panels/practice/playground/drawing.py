@@ -148,11 +148,11 @@ def draw_slide(plane: Axes, close: Axes, slides: Slides, move: int, made: int) -
     else:
         marks.dots(plane, *points[turn].T, color=TURN, linewidth=17, alpha=0.6, label="turns back")
     marks.line(plane, *points[k:].T, color=GREY, linewidth=1.4, linestyle="--")
-    marks.line(plane, *points[: k + 1].T, color=PROPOSAL, linewidth=2.2, label="leapfrog path")
-    marks.dots(plane, *points[: k + 1].T, color=PROPOSAL, linewidth=5.5)
+    marks.line(plane, *points[: k + 1].T, color=PROPOSAL, linewidth=1.7, label="leapfrog path")
+    marks.dots(plane, *points[: k + 1].T, color=PROPOSAL, linewidth=4.2)
     draw_ends(plane, x, points[k], fate)
 
-    steps, reach = np.arange(len(points)), roomy(0.5, min(1.1 * abs(path.errors).max(), BLOWN))
+    steps, reach = np.arange(len(points)), roomy(0.25, min(1.1 * abs(path.errors).max(), BLOWN))
     errors, last = path.errors.clip(-reach, reach), max(n, len(points) - 1)
     close.set(title="Energy error at each leapfrog step", ylim=(-1.15 * reach, 1.15 * reach))
     close.set(xlim=(-0.04 * last, 1.04 * last))

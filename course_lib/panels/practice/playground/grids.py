@@ -184,10 +184,13 @@ def _with_far_peaks(grid: Grid) -> Grid:
 def grid_over(heights: Heights, hint: Array) -> Grid:
     """A grid over the mass, as fine as it needs to be, up to a limit: see its `is_fine`."""
     with np.errstate(all="ignore"):
-        grid = _settled(_with_far_peaks(_settled(_first_grid(heights, hint))))
+        found = _settled(_first_grid(heights, hint))
+        grid = _settled(_with_far_peaks(found))
         if _has_fat_tails(grid):
             raise Mistake(IMPROPER)
         for size in FINAL:
             if (grid := grid.refitted(size)).is_fine:
-                break
+                return grid
+    if grid.log_p.max() > found.log_p.max() + 100:  # it was still climbing a long, bent ridge
+        raise Mistake("The search did not reach log_density's mass. Pass a start=(x₁, x₂) near it.")
     return grid

@@ -43,10 +43,13 @@ class Journey:
         """Add moves that cost about so much. How they are grouped never changes the draws."""
         raise NotImplementedError
 
+    def reach(self, evaluations: int) -> None:
+        with np.errstate(all="ignore"):  # the reader's function may warn outside its support
+            while self.spent[-1] <= evaluations:
+                self.extend(evaluations - self.spent[-1] + AHEAD)
+
     def at(self, evaluations: int) -> tuple[int, int]:
         """The index of the move that this evaluation is part of, and how many moves are done."""
-        while self.spent[-1] <= evaluations:
-            self.extend(evaluations - self.spent[-1] + AHEAD)
         return bisect_left(self.spent, evaluations) - 1, bisect_right(self.spent, evaluations) - 1
 
     def draws(self, done: int) -> Array:
@@ -91,7 +94,7 @@ class Sweeps(Journey):
     def __init__(self, ground: Ground, seed: int) -> None:
         super().__init__(ground, seed)
         self.misses: list[list[float]] = []  # for each move, the values that it tried in vain
-        self.reach = (2 * ground.spans).tolist()
+        self.widths = (2 * ground.spans).tolist()
 
     def draw(self, i: int, x: Array, rng: Stream) -> float:
         self.misses.append([])
@@ -104,8 +107,8 @@ class Sweeps(Journey):
         Each miss shrinks the range towards x. This keeps the conditional exactly (Neal, 2003).
         """
         here, height = x[i], self.ground.log_pi(*x) + math.log(1 - rng.random())
-        low = here - self.reach[i] * rng.random()
-        high = low + self.reach[i]
+        low = here - self.widths[i] * rng.random()
+        high = low + self.widths[i]
         while True:
             x[i] = low + (high - low) * rng.random()
             if self.ground.log_pi(*x) >= height or x[i] == here:

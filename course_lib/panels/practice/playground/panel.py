@@ -129,22 +129,31 @@ class Park:
         return {"step_size": log_slider("step size", good, min(0.01, steps["hmc"] / 10), 10)}
 
     def journey(self, values: Values) -> Journey:
+        """The chain, run a little past the present."""
         if self.fault and values["target"] == "own":
             raise self.fault.with_traceback(None)
         settings = (values[name] for name in ("sampler", "step_size", "n_leapfrog", "seed"))
-        return set_out(self.grounds[str(values["target"])], *settings)
+        journey = set_out(self.grounds[str(values["target"])], *settings)
+        try:
+            journey.reach(int(values["evaluations"]))
+        except BaseException:  # an error or an interrupt has left it halfway through a move
+            set_out.cache_clear()
+            raise
+        return journey
 
     def moved(self, values: Values, button: str) -> Values:
         """Step and Back go to the end of a move, and Play through all that lies between."""
-        if self.fault and values["target"] == "own":
+        try:
+            journey, now = self.journey(values), int(values["evaluations"])
+        except Exception:  # which the panel is already showing
             return {}
-        journey, now = self.journey(values), int(values["evaluations"])
         move, done = journey.at(now)
         end = journey.spent[done + 1]
         goals = {"back": journey.spent[move], "step": end, "play": min(now + journey.pace, end)}
         return {"evaluations": min(max(goals[button], 1), MOST)}
 
-    def draw(self, evaluations: int, **values: Value) -> Report:
+    def draw(self, **values: Value) -> Report:
+        evaluations = int(values["evaluations"])
         journey, (plane, close, trace) = self.journey(values), self.axes
         with np.errstate(all="ignore"):  # a path that diverges overflows
             move, done = journey.at(evaluations)
