@@ -733,6 +733,41 @@ for step_size in [[0.1, 0.035], [0.5, 0.175]]:
 # With suitable steps, three draws are worth about two independent ones. Stan finds the gradient, the step size and the length of the path for you. <!-- read --> [Eight schools](U18_models.ipynb#2.-Eight-schools) shows divergences in a real model, and their cure.
 
 # %% [markdown]
+# ### The playground
+#
+# Now watch one chain move. The clock counts *evaluations* of the density or its gradient, which are what a real model makes you pay for. <!-- step --> Press *Play*, or *Step* for one iteration at a time. <!-- step --> HMC with a single leapfrog step is called the *Langevin* sampler. <!-- step --> Each question has a button, which sets the panel up for it. <!-- read --> **Predict, then try:**
+#
+# <!-- ask: The playground, Question 1: momentum -->
+# 1. Langevin has spent 20,000 evaluations on a narrow normal. HMC uses the same gradient, but gets far fewer draws for that price. Which has more ESS per evaluation? <!-- ask: The playground: a tuned walk --> Try the two walks as well, and then the tuned walk and HMC on the ring. <!-- ask: The playground, Question 2: the U-turn -->
+# 2. HMC's paths have 18 steps, and a green dot marks where each turns back. Will $60$ steps give more ESS per evaluation? <!-- ask: The playground: steps that are too long --> Press the button again, and guess what doubling the step size to $0.32$ will do. <!-- ask: The playground, Question 3: a funnel -->
+# 3. The target is a funnel, and *Question 3* shows a chain's first iteration. Where will its paths diverge? Move *evaluations* to the end. <!-- ask: The playground: short steps in the funnel --> What does a step size of $0.05$ cure, and at what cost? <!-- ask: The playground, Question 4: two modes -->
+# 4. The target has two modes. Will HMC's momentum carry it from one to the other? Move *evaluations* to the end.
+
+# %% slideshow={"slide_type": "skip"}
+questions = {
+    "Question 1": {"sampler": "langevin", "evaluations": 20000},
+    "Question 2": {"n_leapfrog": 18, "evaluations": 20000},
+    "Question 3": {"target": "funnel", "evaluations": 20},
+    "Question 4": {"target": "two_modes", "evaluations": 20},
+}
+
+# %%
+panels.playground().with_presets(questions)
+
+# %% [markdown]
+# <details><summary>Answers</summary>
+#
+# 1. HMC, by a factor of dozens. Langevin forgets its direction after every step, so it is a random walk with a drift; it is *momentum* that carries HMC along the valley. <!-- answer --> The plain walk lies between them. The tuned walk beats them all, because its ellipse can copy a normal target. No ellipse fits a ring, and there it crawls, while HMC's paths bend with the target. <!-- answer -->
+# 2. Far less: steps after the turn lead back towards the start, and still cost. Stan's *No-U-Turn Sampler* (NUTS) therefore grows each path until it turns. <!-- answer --> <!-- read --> Longer steps fail more suddenly. <!-- show --> Leapfrog is stable only while a step is shorter than twice the sd of the *narrowest* direction, which here means below $0.28$. The panel varies each step by up to half, so at $0.32$ most paths diverge. <!-- answer -->
+# 3. In the neck. It narrows without end, so a step that suits the mouth is too long there, and the chain seldom gets in. The purple dots say *where* the draws cannot be trusted. <!-- answer --> Short steps remove nearly all the divergences, but crawl through the mouth, and most of the ESS is lost. The real cure is to write the model in other parameters. <!-- answer -->
+# 4. No. A fresh momentum brings about one unit of energy, and the pass between the modes is about $16$ units high. There is no divergence, nearly every path is accepted, and the ESS is excellent. <!-- read --> The panel can tell that a mode is missing only because it knows the target.
+#
+# </details>
+#
+# <!-- read -->
+# The playground also takes a log density of your own, as in `panels.playground(log_posterior, gradient=gradient)`.
+
+# %% [markdown]
 # <!-- read -->
 # **Predict, then try.** <!-- ask: Three samplers --> A Gibbs sampler redraws one coordinate at a time, given the other. <!-- read --> Press *Reset*, for a correlation of $0.99$. <!-- show --> Which of the three samplers gives the most ESS for each evaluation? <!-- ask: Three samplers, with no correlation --> Which will it be with no correlation?
 
