@@ -9,7 +9,7 @@
 # %% [markdown]
 # # The convergence clinic
 #
-# A real run comes with no label and no right answer. Here are fourteen patients, in no particular order, whose right answers are known but hidden. The clinic follows [chapter U18](U18_practice.ipynb). Each patient stands alone, so you can see a few at a sitting.
+# A real run comes with no label and no right answer. Here are fourteen patients, in no particular order, whose right answers are known but hidden. The clinic follows [chapter U18](U18_practice.ipynb). <span data-site="">Run the first code cell. After it, each patient stands alone, so you can see a few at a sitting.</span>
 #
 # 1. **Examine.** Read the story, the code and the chart. The story is always right; the code may not be. Recall that R-hat should be below 1.01, and each ESS above 400.
 # 2. **Commit.** <span data-site="Write down a diagnosis from the table below.">In the cell after the chart, put a diagnosis from the table below, in quotes, in place of the first `...`, and run it.</span>
@@ -23,7 +23,7 @@
 # | Where no diagnostic can see it | `hidden mode`, `biased sampler` |
 # | Nowhere | `healthy` |
 #
-# If a name is new to you, or you are stuck, consult [the strategy](#A-strategy) at the end. `cl.diagnose` would name most of these faults, so keep it for a second opinion. All the data are made up, and a prior is flat unless the story gives one.
+# If a name is new to you, or you are stuck, consult [the strategy](#A-strategy) at the end, and the section before it. `cl.diagnose` would name most of these faults, so keep it for a second opinion. All the data are made up, and a prior is flat unless the story gives one.
 
 # %%
 import numpy as np

@@ -1,16 +1,18 @@
 """Quizzes, progress and saving, in real JupyterLab."""
 
 import json
+import re
 
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect
 
+from course_lib.checks.quizzes.proofs import PUZZLES
 from course_lib.checks.quizzes.questions import QUESTIONS
 from course_lib.storage import WIDGET_VIEW
 from course_lib.workbook.build import METADATA
 from course_lib.workbook.saving import choices_in
-from tests.browser.lab import NOTEBOOK, Lab, server
+from tests.browser.lab import NOTEBOOK, Lab, assert_maths_renders, server
 from tests.homework import read, write
 
 IMPORTS = "from course_lib.checks import check, progress, quiz"
@@ -76,6 +78,97 @@ def test_no_option_overlaps_another_in_a_narrow_window(open_lab, workbook):
     })""")
     assert max(lines for *_, lines in spans) > 1  # or this window tests nothing
     assert all(above[1] <= below[0] for above, below in zip(spans, spans[1:]))
+    lab.close()
+
+
+def pick(board, letters):
+    """Click each step's text, and wait for it to join the proof."""
+    for letter in letters:
+        name = board.page.get_by_role("button", name=letter, exact=True)
+        step = board.locator(".mq-step", has=name)
+        step.click(position={"x": 120, "y": 12})
+        expect(step).to_have_class(re.compile("mq-used"))
+
+
+def expect_proof(board, letters):
+    expect(board.locator(".mq-line > :first-child")).to_have_text(list(letters), timeout=LONG)
+
+
+def test_a_proof_is_built_by_clicks_and_outlives_the_kernel(open_lab, workbook):
+    cells = ['quiz("11.1-P-1")', 'progress("11.1").loc[["11.1-P-1"]]']
+    write(workbook / (name := "exercises/proof.ipynb"), notebook(IMPORTS, *cells))
+    lab = open_lab(name, size=(1280, 1100))
+    lab.run_all()
+    board = lab.page.locator(".mq-board")
+    pick(board, "DBAKH")
+    board.get_by_text("Check", exact=True).click()
+    expect(board).to_contain_text("Step B is false.")
+    board.get_by_title("Remove step B").click()
+    expect(board).not_to_contain_text("failed")
+    board.get_by_text("Check", exact=True).click()
+    expect(board).to_contain_text("Step A comes too early.")
+    expect(board.locator(".mq-faulty > :first-child")).to_have_text("A")
+    board.get_by_title("Move step K up").click()
+    board.get_by_text("Hint", exact=True).click()
+    expect(board).to_contain_text("Hint 1.")
+    pick(board, "JFC")
+    board.get_by_text("Check", exact=True).click()
+    expect(lab.page.get_by_text("11.1-P-1: passed")).to_have_count(1)
+    board.get_by_title("Move step H down").click()
+    expect_proof(board, "DKAJHFC")
+    lab.command("docmanager:save")
+    lab.close()
+    assert choices_in({"cells": read(workbook / name).cells}) == {"11.1-P-1": "DKAHJFC"}
+
+    lab = open_lab(name, size=(1280, 1500))
+    expect(lab.page.get_by_text("Chosen: D, K, A, H, J, F, C.")).to_be_visible()
+    expect(lab.page.get_by_text("11.1-P-1: passed")).to_have_count(1)
+    assert_maths_renders(lab.page)
+    lab.run_all()
+    expect_proof(lab.page, "DKAJHFC")
+    expect(lab.page.locator(".jp-OutputArea-output tbody")).to_contain_text("passed")
+    lab.close()
+
+
+def test_every_puzzle_fits_a_phone_in_the_dark(open_lab, workbook):
+    cells = [f'quiz("{id}", "{"".join(puzzle.lettered)}")' for id, puzzle in PUZZLES.items()]
+    write(workbook / "exercises/phone.ipynb", notebook(IMPORTS, *cells))
+    lab = open_lab("exercises/phone.ipynb")
+    lab.theme("Dark")
+    lab.command("application:toggle-left-area")
+    lab.page.set_viewport_size({"width": 400, "height": 16_000})
+    lab.run_all()
+    expect(lab.page.locator(".mq-faulty")).to_have_count(len(PUZZLES), timeout=LONG)
+    formulas = lab.page.locator(".mq-quiz math").evaluate_all("""all => all.map(math => [
+        math.closest('.mq-step, .mq-line, .mq-quiz').getBoundingClientRect().right
+            - math.getBoundingClientRect().right,
+        parseInt(getComputedStyle(math).color.match(/\\d+/)),
+    ])""")
+    assert len(formulas) > 200
+    assert all(room >= 0 and red > 200 for room, red in formulas)
+    lab.theme("Light")
+    lab.close()
+
+
+def test_a_patient_is_diagnosed_repaired_and_discharged(open_lab):
+    lab = open_lab("notebooks/U18_clinic.ipynb", size=(1280, 3000))
+
+    def rewrite(marker, old, new):
+        editor = lab.page.locator(".jp-CodeCell .cm-content", has_text=marker).first
+        text = "\n".join(editor.locator(".cm-line").all_text_contents())
+        editor.fill(text.replace(old, new))
+        editor.press("Control+Enter")
+
+    rewrite("import numpy", "", "")
+    rewrite("review(1,", "diagnosis=...", 'diagnosis="steps too small"')
+    expect(lab.page.get_by_text("Patient 1: yes")).to_be_visible(timeout=LONG)
+    rewrite("chart(run_1)", '"proposal_sd": 1', '"proposal_sd": 50')
+    rewrite("review(1,", "repaired=...", "repaired=run_1")
+    expect(lab.page.get_by_text("Discharged.")).to_be_visible(timeout=LONG)
+    fold = lab.page.locator(".jp-RenderedMarkdown details").first
+    expect(answer := fold.get_by_text("True error.")).to_be_hidden()
+    fold.locator("summary").click()
+    expect(answer).to_be_visible()
     lab.close()
 
 

@@ -9,9 +9,8 @@ from course_lib.checks.quizzes.puzzle import Puzzle, Step, Trap
 INVERSE = Puzzle(
     "Proof of Theorem D",
     r"Let $F$ be any distribution function, and let $U$ be uniform on $(0, 1)$. Take any real "
-    r"$x$ and any $0 < u < 1$. "
-    r"Put $A = \{z : F(z) \ge u\}$ and $a = \inf A = F^{-1}(u)$, which is a real number. Prove "
-    r"that $F^{-1}(U)$ has the distribution function $F$.",
+    r"$x$ and any $0 < u < 1$. Put $A = \{z : F(z) \ge u\}$ and $a = \inf A = F^{-1}(u)$, which "
+    r"is a real number. Prove that $F^{-1}(U)$ has the distribution function $F$.",
     {
         "H": Step(
             r"If $u \le F(x)$, then $a \le x$, because $x \in A$ and an infimum is a lower bound.",
@@ -264,9 +263,8 @@ GIBBS = Puzzle(
     r"Let $X \sim \pi$. An update of coordinate $i$ replaces $X_i$ by a draw from the full "
     r"conditional $\pi(\cdot \mid X_{-i})$, and copies the other coordinates. Call the result "
     r"$X'$. Write $\pi_{-i}$ for the density of those others, $X_{-i}$; where it is 0 or infinite, "
-    r"let the full conditional be any fixed density. "
-    r"A sweep updates coordinates $1, \dots, d$ in turn, each from the newest values. Prove "
-    r"that $\pi$ is stationary for a sweep.",
+    r"let the full conditional be any fixed density. A sweep updates coordinates $1, \dots, d$ in "
+    r"turn, each from the newest values. Prove that $\pi$ is stationary for a sweep.",
     {
         "J": Step(
             r"$X'_{-i}$ has the marginal density $\pi_{-i}$, because it is a copy of $X_{-i}$.",
@@ -318,8 +316,8 @@ GIBBS = Puzzle(
         "C": Trap(
             r"$X'_i$ is independent of $X'_{-i}$, because it is drawn with fresh random numbers.",
             "The random numbers are fresh, but they are turned into a draw from the full "
-            "conditional, which depends on the other coordinates. "
-            "On the bivariate normal, the correlation is still ρ.",
+            "conditional, which depends on the other coordinates. On the bivariate normal, the "
+            "correlation is still ρ.",
         ),
         "F": Trap(
             r"A sweep satisfies detailed balance with $\pi$, because each of its updates does.",
