@@ -8,6 +8,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from course_lib.panels.practice.playground.drawing import DIVERGED
 from course_lib.style import DRAWS, WRONG
 from tests.notebooks.reading import read
 
@@ -123,6 +124,56 @@ def three_samplers(panel):
     assert max(["walk", "gibbs", "hmc"], key=panel.number) == "gibbs"
 
 
+def playground(panel):
+    def gain():
+        """An ESS too low to be shown is below 20."""
+        unknown = "too few to tell" in panel.root.text_content()
+        return 20 / 20_000 if unknown else panel.number("gain")
+
+    panel.click("Step ▸")
+    play = panel.root.locator(".widget-play button").first
+    play.click()
+    expect(panel.said).to_contain_text(re.compile(r"Iteration (2[7-9]|[3-9]\d)"), timeout=60_000)
+    panel.click("Question 1")  # which also stops the play
+    expect(panel.call).to_contain_text('evaluations=20000, sampler="langevin"')
+    gains = {"Langevin": gain()}
+    for sampler in ("HMC", "Random walk", "Tuned walk"):
+        panel.choose("sampler", sampler)
+        gains[sampler] = gain()
+    assert sorted(gains, key=gains.get) == ["Langevin", "Random walk", "HMC", "Tuned walk"]
+    assert gains["HMC"] > 24 * gains["Langevin"]
+    panel.choose("target", "ring")
+    tuned = gain()
+    panel.choose("sampler", "HMC")
+    assert gain() > 3 * tuned
+
+    panel.click("Question 2")
+    expect(panel.said).to_contain_text("turned back at step")
+    usual = gain()
+    panel.type("HMC's steps", 60)
+    assert gain() < usual / 3
+    panel.click("Question 2")
+    assert panel.box("step size").input_value() == "0.16" and panel.number("divergences") == 0
+    panel.type("step size", 0.32)
+    assert panel.number("divergences") > 500  # of 1,000
+
+    panel.click("Question 3")
+    expect(panel.said).to_contain_text("Iteration 1:")
+    panel.press("evaluations", "End")
+    dots = panel.root.locator(f"path[color='{DIVERGED}']").get_attribute("d")
+    places = [15 * int(x) / 4000 - 9 for x in re.findall(r"M(\S+) ", dots)]
+    assert len(places) == panel.number("divergences") > 5 and max(places) < -1
+    usual = gain()
+    panel.type("step size", 0.05)
+    assert panel.number("divergences") <= len(places) / 5 and gain() < usual / 2
+
+    panel.click("Question 4")
+    panel.press("evaluations", "End")
+    expect(panel.said).to_contain_text("missed modes that hold 50%")
+    assert panel.number("divergences") == 0 and panel.number("acceptance") > 0.98
+    assert panel.number("ess") > 1000
+
+
 def monte_carlo(panel):
     se = panel.number("se")
     panel.type("draws N", "40,000")
@@ -223,6 +274,7 @@ READERS = {
         "coverage": coverage,
         "width_curve": width_curve,
         "explorer": explorer,
+        "playground": playground,
         "three_samplers": three_samplers,
     },
     "notebooks/11_1_theory.ipynb": {
