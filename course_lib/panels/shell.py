@@ -67,6 +67,12 @@ def holding(window: tuple[float, float], low: float, high: float) -> tuple[float
     return a - roomy(step, a - low) * (low < a), b + roomy(step, high - b) * (high > b)
 
 
+def name_of(function: object, otherwise: str) -> str:
+    """How a panel's call refers to a function of the reader's."""
+    name = getattr(function, "__name__", "")
+    return name if name.isidentifier() else otherwise
+
+
 def _going_to(label: str, values: Values) -> Button:
     return Button(label, lambda _: values)
 

@@ -16,12 +16,12 @@ NUMBER = r"(?<![\w.§-])(?:\d+\.\d+|\d{1,3}(?:,\d{3})+|\d{2,})(?![\w-]|\.\d)"
 GIVEN = {
     "11_1_theory": "11.1 11.2 11.3 11.4 11.5 11.6 0.1 1,000 10 20 10,000 20,000 95",
     "U18_practice": "10 11 11.1 11.6 1.01 1.1 400 4,000 5,000 20 50 90 95 100 1986",
-    "U18_clinic": "1.01 400 200,000",
+    "U18_clinic": "1.01 400 200,000 16 100 8,100 10,000 10,003",
     "U18_models": "1.01 2.5 11.1 15 16 99 1851 1961 1962 1973 1979 1981 1983 1991 1992 2004 2013 "
-    "2017 2018 2020 2021 1701.02434 1804.06788 2011.01808",
+    "2006 2017 2018 2020 2021 1701.02434 1804.06788 2011.01808",
     "U18_models_exercises": "13 2,000 1860 1871 1932 1959 1970 1975 1978 1993",
     "U18_exercises": "20 50 42 400 1.01 95 5,000 0.05",
-    "11_1_exercises": "11.1 11.2 11.6 0.1 98 10,000",
+    "11_1_exercises": "11.1 11.2 11.3 11.6 0.1 98 10,000",
 }
 
 
@@ -37,7 +37,7 @@ def test_every_number_in_prose_is_given_or_printed_in_its_section(name):
     given = numbers(GIVEN[(ROOT / name).stem])
     for cells in sections(name):
         prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
-        prose = re.sub(r"(?s)\$\$.*?\$\$|\$.*?\$|\]\(.*?\)", "", prose)
+        prose = re.sub(r"(?s)```.*?```|\$\$.*?\$\$|\$.*?\$|\]\(.*?\)", "", prose)
         code = "\n".join(c.source + "\n" + output_text(c) for c in cells if c.cell_type == "code")
         printed = numbers(code) | {number.partition(".")[0] for number in numbers(code)}
         assert numbers(prose) <= printed | given, cells[0].source[:40]

@@ -14,7 +14,7 @@ from course_lib.panels.practice.chains import LONGEST, Chains, Sampler
 from course_lib.panels.practice.scenes import LABELS, OTHERS, Scene, course_scene, own_scene
 from course_lib.panels.practice.survey import Survey
 from course_lib.panels.report import Report
-from course_lib.panels.shell import Panel, choice, holding, roomy, slider
+from course_lib.panels.shell import Panel, choice, holding, name_of, roomy, slider
 from course_lib.style import EXACT
 
 LAGS, BINS, LEAST_KEPT = 50, 50, 100
@@ -42,9 +42,9 @@ def explorer(
     }
     call = ["explorer"]
     if log_density is not None:
-        call.append(_name(log_density, "log_density"))
+        call.append(name_of(log_density, "log_density"))
     if sampler is not None:
-        call.append(f"sampler={_name(sampler, 'sampler')}")
+        call.append(f"sampler={name_of(sampler, 'sampler')}")
     return Panel(
         bench.axes,
         bench.draw,
@@ -56,11 +56,6 @@ def explorer(
         values=values,
         lines=2,
     )
-
-
-def _name(function: object, otherwise: str) -> str:
-    name = getattr(function, "__name__", "")
-    return name if name.isidentifier() else otherwise
 
 
 class Bench:

@@ -13,7 +13,7 @@ from course_lib.panels.practice.playground.grounds import ASPECT, COURSE, Ground
 from course_lib.panels.practice.playground.journeys import MOST, Journey, Slides, Sweeps, Walk
 from course_lib.panels.practice.playground.own import own_ground
 from course_lib.panels.report import Report
-from course_lib.panels.shell import Panel, choice, log_slider, slider
+from course_lib.panels.shell import Panel, choice, log_slider, name_of, slider
 
 SAMPLERS = {
     "hmc": "HMC",
@@ -74,11 +74,6 @@ def playground(
         values=values,
         lines=2,
     )
-
-
-def name_of(function: object, otherwise: str) -> str:
-    name = getattr(function, "__name__", "")
-    return name if name.isidentifier() else otherwise
 
 
 def title(sampler: str, own: bool) -> str:
