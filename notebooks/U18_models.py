@@ -689,9 +689,10 @@ print(f"{len(y)} rows; the outcome has mean {y.mean():.1f} and variance {y.var()
 # | `y` successes in `n` trials; for yes or no, `n = 1` | binomial, logit $f$ | `y * f - n * np.logaddexp(0, f)` | `y - n * special.expit(f)` |
 # | a count | Poisson, mean $e^f$ | `y * f - np.exp(f)` | `y - np.exp(f)` |
 # | a count that varies more | negative binomial, mean $e^f$ | `special.gammaln(y + phi) - special.gammaln(phi) + y * f + phi * np.log(phi) - (y + phi) * np.log(np.exp(f) + phi)` | `phi * (y - np.exp(f)) / (phi + np.exp(f))` |
+# | a count with extra zeros | 0 with a chance whose logit is `u`, and otherwise Poisson | `np.logaddexp(np.where(y == 0, special.log_expit(u), -np.inf), special.log_expit(-u) + y * f - np.exp(f))` | `y - np.exp(f) * np.where(y == 0, special.expit(-u - np.exp(f)), 1)` |
 # | a waiting time, perhaps censored | exponential, mean $e^f$ | `-seen * f - y * np.exp(-f)` | `y * np.exp(-f) - seen` |
 #
-# If counts come from unequal exposures, such as populations, add the log of the exposure to $f$. For any other law, use `logpdf` or `logpmf` from `scipy.stats`, which is slower. When you write a density out, drop only those terms that hold no parameter.
+# If counts come from unequal exposures, such as populations, add the log of the exposure to $f$. For any other law, use `logpdf` or `logpmf` from `scipy.stats`, which is slower. When you write a density out, drop only those terms that hold no parameter. Inside a mixture, drop only a term that is the same for every component that could have made the row.
 #
 # **The likelihood must describe what was observed.** A waiting time is *censored* if the study ended first, so that we know only that it exceeds `y`. Let `seen` be 0 for such a row, and otherwise 1. A censored row contributes the probability of exceeding `y`, and not the density there. To treat it as an ordinary row, or to drop it, gives a wrong answer that passes every diagnostic. For a Weibull law, say, with `law = stats.weibull_min(shape, scale=np.exp(f))`, the rows' terms are `np.where(seen, law.logpdf(y), law.logsf(y))`.
 #
@@ -738,7 +739,7 @@ def simulate(theta, rng):  # one data set, from the same model
 # %% [markdown]
 # ### Step 3: check the prior
 #
-# Whenever you change a prior, change it both here and in `log_posterior`.
+# Whenever you change a prior, change it both here and in `log_posterior`. `draw_from_prior` must return the parameters as they are sampled, so convert each draw: with `np.log` if it is positive, with `special.logit` if it is a probability, and with `b = slopes * scale` and `a = intercept + slopes @ centre` if your priors are for the original units.
 
 # %%
 rng = np.random.default_rng(SEED)
@@ -758,7 +759,7 @@ print("5%, 50% and 95% of the prior's accidents a day:", np.quantile(imagined, [
 #
 # ### Step 4: sample, and check the run
 #
-# Starts should be scattered, but plausible. Draws from a sensible prior are both. If your prior is much wider than the data, scatter the starts around a rough guess instead, such as the outcome's mean for $a$, and 0 for each slope. The tuned random walk needs no gradient, and serves for up to about ten parameters. With $d$ of them, it must learn about $d^2$ numbers in its warmup, so the cell makes the run longer as $d$ grows.
+# Starts should be scattered, but plausible. Draws from a sensible prior are both. If your prior is much wider than the data, scatter the starts around a rough guess instead, such as the outcome's mean for $a$, and 0 for each slope. The tuned random walk needs no gradient, and serves for up to about ten parameters. A model with groups needs section 7, however few its parameters. With $d$ of them, it must learn about $d^2$ numbers in its warmup, so the cell makes the run longer as $d$ grows.
 
 # %%
 starts = [draw_from_prior(rng) for _ in range(4)]
@@ -776,7 +777,7 @@ def quantities(a, *rest):
 
 posterior = run.derive(quantities)
 print(cl.diagnose(posterior))
-cl.summary(posterior).round(3)
+cl.summary(posterior).map("{:.4g}".format)  # four digits, however small the units
 
 # %% [markdown]
 # If the run fails, look at `plots.trace(run, j)` and `plots.pair_grid(run)`, and change one thing at a time.
@@ -829,7 +830,7 @@ plots.show(
 #
 # ### Step 6: answer the question
 #
-# Compute whatever you want to know draw by draw, and summarise last. A function of the posterior means is not the posterior mean of the function. `cl.summary({"ratio": ratio})` gives any such quantity its own ESS and MCSE.
+# Compute whatever you want to know draw by draw, and summarise last. A function of the posterior means is not the posterior mean of the function. `cl.summary({"ratio": ratio})` would give the quantity below its own ESS and MCSE.
 
 # %%
 ratio = np.exp(posterior["limit"])  # accidents with a limit, over those without

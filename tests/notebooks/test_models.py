@@ -40,12 +40,13 @@ def test_the_table_of_likelihoods_agrees_with_scipy():
         lambda y, f, n, **_: stats.binom.logpmf(y, n, special.expit(f)),
         lambda y, f, **_: stats.poisson.logpmf(y, np.exp(f)),
         lambda y, f, phi, **_: stats.nbinom.logpmf(y, phi, phi / (phi + np.exp(f))),
+        lambda y, f, **_: np.log(0.3 * (y == 0) + 0.7 * stats.poisson.pmf(y, np.exp(f))),
         lambda y, f, seen, **_: getattr(stats.expon, ["logsf", "logpdf"][seen])(y, 0, np.exp(f)),
     ]
     f, sigma, phi = np.random.default_rng(1).uniform(0.2, 3, size=(3, 10))
     for law, (*_, log_likelihood, slope) in zip(laws, table_rows("Outcome"), strict=True):
         for y, seen in [(0, 1), (3, 0), (5, 1)]:
-            at = {"y": y, "n": 6, "seen": seen, "sigma": sigma, "phi": phi}
+            at = {"y": y, "n": 6, "seen": seen, "sigma": sigma, "phi": phi, "u": special.logit(0.3)}
             assert np.ptp(value(log_likelihood[0], f=f, **at) - law(f=f, **at)) < 1e-10
             chord = (law(f=f + 1e-6, **at) - law(f=f - 1e-6, **at)) / 2e-6
             assert_allclose(value(slope[0], f=f, **at), chord, atol=1e-5)

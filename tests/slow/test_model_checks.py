@@ -1,14 +1,19 @@
 """The checks of 18-M-1 to 18-M-5, on whole runs of right and wrong code."""
 
+import re
+
 import numpy as np
 import pytest
 
+from course_lib import stan
 from course_lib.checks.checker import judge
 from course_lib.checks.judges.calibration import REPAIRED
 from course_lib.checks.judges.fits import _required
 from course_lib.checks.judges.own_models import ASPIRIN, CEMENT, DISCOVERIES, NILE
 from course_lib.inputs.draws import parameters
-from tests.answers.fits import RIGHT, WRONG, solution
+from tests.answers.fits import RIGHT, WRONG, data, solution
+from tests.problems.problem import stan_model
+from tests.reference import ROOT
 
 
 @pytest.mark.parametrize("id", RIGHT)
@@ -40,3 +45,16 @@ def test_the_errors_of_a_right_answer_are_as_large_as_their_mcse_says(id):
         chains = _required(parameters(RIGHT[id](seed)["posterior"]), list(exact))
         worst.append(max(task.errors(chains, exact).values()))
     assert 0.8 < np.median(worst) < 2.6 and max(worst) < 4.5
+
+
+def test_a_stan_fit_is_an_answer(need):
+    need(stan.missing())
+    program = (ROOT / "notebooks/schools_non_centred.stan").read_text(encoding="utf-8")
+    model = stan_model(re.sub(r"(normal|cauchy)\(0, 5\)", "normal(0, 0.2)", program))
+    _, a, n, c, m = data("aspirin").to_numpy().T
+    a, b, c, d = (x.astype(float) for x in (a, n - a, c, m - c))
+    y, v = np.log(a * d / (b * c)), 1 / a + 1 / b + 1 / c + 1 / d
+    settings = {"iter_sampling": 4000, "adapt_delta": 0.99, "seed": 1, "show_progress": False}
+    right, wrong = (model.sample({"J": 6, "y": y, "se": v**p}, **settings) for p in (0.5, 0.25))
+    assert judge("18-M-2", right).status == "passed"
+    assert judge("18-M-2", wrong).bug == "sd as variance"
