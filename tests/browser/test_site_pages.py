@@ -83,13 +83,11 @@ def test_no_page_tells_a_visitor_to_use_jupyter(built):
 
 
 def test_every_figure_keeps_its_alt_text(built):
-    for notebook in NOTEBOOKS:
+    for notebook in (path for path in NOTEBOOKS if path.parent.name != "exercises"):
         outputs = [o for cell in nbformat.read(notebook, 4).cells for o in cell.get("outputs", [])]
-        figures = [
-            o.metadata.get("image/png", {}) for o in outputs if "image/png" in o.get("data", {})
-        ]
+        stored = [o.get("metadata", {}).get("image/png", {}).get("alt") for o in outputs]
         images = read(built / page_of(notebook)).select("article .mw-figure img")
-        assert [image["alt"] for image in images] == [figure["alt"] for figure in figures]
+        assert [image["alt"] for image in images] == list(filter(None, stored))
 
 
 def contents(folder):

@@ -48,7 +48,7 @@ def missing(notebook, page, text):
     """The code lines, printed lines, table cells, answers and equations that the text lacks."""
     wanted = []
     for cell in nbformat.read(notebook, 4).cells:
-        if cell.cell_type == "code":
+        if cell.cell_type == "code" and not cell.source.startswith("quiz("):
             wanted += cell.source.splitlines()
             for output in cell.outputs:
                 wanted += output.get("text", "").splitlines()

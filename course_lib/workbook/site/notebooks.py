@@ -27,8 +27,8 @@ NOTE = (
     f"suggests it, [get the notebooks](../{DOWNLOAD_PAGE})."
 )
 NOTE_ON_EXERCISES = (
-    "On this site, you can answer whatever is answered by clicking. To write code, and for hints "
-    f"and checks of it, [get the notebooks](../{DOWNLOAD_PAGE})."
+    "Quizzes and puzzles work on this site. To answer the other exercises, with hints and "
+    f"checks, [get the notebooks](../{DOWNLOAD_PAGE})."
 )
 
 
@@ -58,7 +58,8 @@ def adapt(notebook: NotebookNode, page: str) -> dict[str, bytes]:
     notebook.metadata = NotebookNode(language_info={"name": "python", "pygments_lexer": "ipython3"})
     notebook.cells = [cell for cell in notebook.cells if cell.source.strip()]
     for cell in notebook.cells:
-        cell.metadata = NotebookNode()
+        is_quiz = re.fullmatch(r"quiz\(.*", cell.source) and "mw-live" in str(cell.get("outputs"))
+        cell.metadata = NotebookNode(tags=["remove-input"] if is_quiz else [])
         if cell.cell_type == "raw":
             cell.cell_type, cell.source = "markdown", f"````text\n{cell.source}\n````"
         elif cell.cell_type == "markdown":
@@ -67,8 +68,9 @@ def adapt(notebook: NotebookNode, page: str) -> dict[str, bytes]:
                 for kind in PICTURES.keys() & bundle.keys():
                     data = f"data:{kind};base64,{''.join(bundle[kind].split())}"
                     cell.source = cell.source.replace(f"attachment:{name}", data)
+        elif page.startswith("exercises/") and _is_unanswered(cell):
+            cell.outputs = []
         else:
-            cell.outputs = [out for out in cell.get("outputs", []) if not _is_blank(out, page)]
             for output in cell.outputs:
                 output.get("data", {}).pop(WIDGET_VIEW, None)
                 for kind, source in stored(output.get("data", {})):
@@ -85,10 +87,11 @@ def _picture(source: str, about: NotebookNode) -> str:
     return f'<a class="mw-figure" href="{source}"><img src="{source}" alt="{alt}"{width}></a>'
 
 
-def _is_blank(output: NotebookNode, page: str) -> bool:
-    """A check of an answer that nobody has written tells a reader nothing."""
-    said = output.get("data", {}).get("text/plain", "")
-    return page.startswith("exercises/") and "not attempted" in said and not VERDICT.search(said)
+def _is_unanswered(cell: NotebookNode) -> bool:
+    """A check of no answer tells a reader nothing, and nor do the empty axes that await one."""
+    said = "".join(output.get("data", {}).get("text/plain", "") for output in cell.outputs)
+    blank = "not attempted" in said or "# Your code goes here." in cell.source
+    return blank and not VERDICT.search(said)
 
 
 def _add_title_and_note(notebook: NotebookNode, page: str) -> None:
