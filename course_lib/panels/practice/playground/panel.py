@@ -60,7 +60,7 @@ def playground(
         "rewind": Button("Rewind", lambda _: {"evaluations": 1}),
         "back": Button("◂ Back", lambda values: park.moved(values, "back")),
         "step": Button("Step ▸", lambda values: park.moved(values, "step")),
-        "play": Button("Play", lambda values: park.moved(values, "play"), every=1 / 30),
+        "play": Button("Play", lambda values: park.moved(values, "play"), every=1 / 40),
     }
     return Panel(
         park.axes,
