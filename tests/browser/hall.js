@@ -38,9 +38,9 @@
     checkInView(range.getBoundingClientRect(), node);
     if (!node.closest("code, pre, .jp-OutputArea") && /\$|\\[a-z]{2}|<!--|\*\*/.test(text.data)) fault("raw", node);
   }
-  for (const node of all("mjx-math, input[type=text], select")) {
+  for (const node of all("mjx-container, [display] > mjx-math, input[type=text], select")) {
     checkSize(node);
-    checkInView(box(node), node.closest("mjx-container") ?? node);
+    checkInView(box(node), node);
   }
   all("mjx-merror, .jp-OutputArea-output[data-mime-type*=err]").forEach(node => fault("error", node));
   for (const figure of all(".jp-RenderedImage img")) {

@@ -83,11 +83,12 @@ def work_every_control(hall):
             )
         with panel.redrawn():
             hall.page.keyboard.press("ArrowLeft" if on_the_left else "ArrowRight")
-    for button in panel.root.locator(".mw-buttons > button").all()[::-1]:
-        if (label := button.text_content()) != "Reset":
-            panel.click(label)
     if panel.root.locator(".widget-play").count():
         play(panel)
+    labels = panel.root.locator(".mw-buttons > button").all_text_contents()
+    reset = labels.index("Reset")  # the plan presses it. Backwards, each has something to change
+    for label in labels[:reset][::-1] + labels[reset + 1 :]:
+        panel.click(label)
     for switch in panel.root.locator("[type=checkbox]").all():
         with panel.redrawn():
             switch.click()

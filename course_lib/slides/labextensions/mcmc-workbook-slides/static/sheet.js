@@ -27,12 +27,12 @@ export class Sheet {
     ]);
     await this.show.notebook.rendermime.latexTypesetter?.typeset(this.node);
     old?.dispose();
+    this.node.classList.remove("ms-unready");
     parts.forEach(({ kind, cell, text }, i) => {
       if (kind === "editor") this.editor(places[i], cell);
       else if (!text) this.show.attachOutput(places[i], cell);
     });
     this.go(stop);
-    this.node.classList.remove("ms-unready");
     [this.node, ...places].forEach(node => this.watcher.observe(node));
   }
 
@@ -69,18 +69,18 @@ export class Sheet {
 
   fit() {
     const { layout } = this.slide;
-    if (!this.node.isConnected || layout === "editing") return;
+    if (!this.node.offsetHeight || layout === "editing") return;
     const all = [...this.flow.querySelectorAll(BLOCKS)];
     all.forEach(block => block.classList.remove("ms-away"));
     const blocks = all.filter(block => block.offsetHeight > 0);
-    const span = (first, last) => box(last).bottom - box(first).top;
-    const spills = (first, last) => span(first, last) > this.window.clientHeight + 1;
+    const unbreakable = [...this.node.querySelectorAll("pre, table, mjx-math")];
+    const spills = (first, last) => box(last).bottom - box(first).top > this.window.clientHeight + 1;
     const paged = layout !== "panel";
 
     for (let size = paged ? LARGEST : LEGIBLE; size >= SMALLEST; size--) {
       this.node.style.setProperty("--size", size);
       const tight = this.node.classList.toggle("ms-tight", size <= LEGIBLE);
-      const tooWide = [this.flow, ...all].some(node => node.scrollWidth > node.clientWidth + 1);
+      const tooWide = unbreakable.some(node => box(node).right > box(this.flow).right + 1);
       const tooTall = paged && tight
         ? blocks.some(block => spills(block, block))
         : blocks.length > 0 && spills(blocks[0], blocks.at(-1));

@@ -204,7 +204,7 @@ class Show {
 
   clicked(target) {
     target.closest(".slider-container")?.querySelector("[role=slider]").focus();
-    if (target.closest("a[href]:not([target=_blank])")) this.cover(false); // JupyterLab follows it
+    if (target.closest("a")?.origin === location.origin) this.cover(false); // JupyterLab follows it
   }
 
   // Cells
