@@ -11,7 +11,7 @@ from tests.browser.hall import Hall
 from tests.browser.lab import NOTEBOOK, Lab
 
 SOURCES = f"[...{NOTEBOOK}.model.cells].map(cell => cell.sharedModel.source)"
-STEPS = "".join(f"<!-- step --> Line {i}. " for i in range(5))
+STEPS = " <!-- step --> ".join(f"Line {i}." for i in range(5))
 LONG = [f"Paragraph {i}, which is as long as a line of $x_{{{i}}}$ can be." for i in range(30)]
 DOT = "R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7"
 
@@ -23,7 +23,7 @@ def lecture():
         new_markdown_cell("# 私の講義"),
         new_markdown_cell("## Sums"),
         new_code_cell("from course_lib import panels\nprint(6 * 7)"),
-        new_markdown_cell(f"## Steps\n\n{STEPS}See [the start](notebooks/00_start_here.ipynb)."),
+        new_markdown_cell(f"## Steps\n\n{STEPS} See [the start](notebooks/00_start_here.ipynb)."),
         new_markdown_cell("## Long\n\n" + "\n\n".join(LONG)),
         new_markdown_cell("![dot](attachment:d.gif)", attachments={"d.gif": {"image/gif": DOT}}),
         new_code_cell("1 / 0", metadata=slide),
@@ -173,7 +173,7 @@ def test_esc_links_and_a_reload_keep_the_place(hall):
 def test_present_starts_from_the_chosen_cell_and_revives_the_panels(hall):
     hall.click("Leave")
     hall.page.evaluate(f"{NOTEBOOK}.sessionContext.restartKernel()")
-    hall.page.locator(".jp-Notebook:visible").get_by_text("Line 0.").click()
+    hall.page.locator(".jp-Notebook:visible").get_by_role("heading", name="Steps").click()
     hall.present()
     assert hall.look()["title"] == "Steps"
     hall.go("Panel")

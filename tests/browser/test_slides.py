@@ -85,6 +85,7 @@ def work_every_control(hall):
             hall.page.keyboard.press("ArrowLeft" if on_the_left else "ArrowRight")
     if panel.root.locator(".widget-play").count():
         play(panel)
+        panel.click("Step ▸")  # so that Back leaves Rewind some way to go
     labels = panel.root.locator(".mw-buttons > button").all_text_contents()
     reset = labels.index("Reset")  # the plan presses it. Backwards, each has something to change
     for label in labels[:reset][::-1] + labels[reset + 1 :]:
