@@ -2,8 +2,12 @@
 
 import numpy as np
 import pytest
+from scipy import stats
 
 from course_lib.checks.checker import judge
+from course_lib.checks.judges.fits import Slip, Task
+from course_lib.learner import Mistake
+from course_lib.posteriors import Marginal
 from tests.answers.fits import RIGHT, WRONG, solution
 
 
@@ -49,3 +53,20 @@ def test_what_is_wrong_with_the_draws_is_said(draws, change, message):
 def test_blanks_are_not_attempted(draws):
     assert judge("18-M-1", ...).status == "not attempted"
     assert judge("18-M-5", one_rank=lambda fit, rng: ..., posterior=draws).status == "not attempted"
+
+
+@pytest.mark.parametrize(("shift", "bug"), [(0, None), (5, "too few draws"), (8, "shifted")])
+def test_draws_between_the_truth_and_a_slip_do_not_pass(shift, bug):
+    """Independent draws, whose MCSE is 1/100. The slip lies 8 MCSE from the truth."""
+    z = stats.norm.ppf((np.arange(10_000) + 0.5) / 10_000)
+    task = Task(
+        lambda mean=0: {"x": Marginal(z + mean, np.full(10_000, 1e-4))},
+        [Slip("shifted", "It is shifted.", {"mean": 0.08})],
+    )
+    draws = {"x": np.random.default_rng(1).permutation(z).reshape(4, -1) + shift / 100}
+    if bug is None:
+        assert "matches" in task.judge(draws)
+    else:
+        with pytest.raises(Mistake) as raised:
+            task.judge(draws)
+        assert raised.value.bug == bug

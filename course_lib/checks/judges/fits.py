@@ -62,9 +62,16 @@ class Task:
             raise Mistake(f"The run fails its checks: {found.failures[0]}. {found.findings[0]}")
         errors = self.errors(chains, exact)
         others = (self.errors(chains, self.exact(**arguments)) for arguments in self.also_right)
-        if not (_within(WRONG, errors) or any(_within(WRONG, other) for other in others)):
+        error = min(max(each.values()) for each in (errors, *others))
+        if not error < WRONG:
             raise self.explain(chains, max(errors, key=errors.__getitem__))
         _require_enough(chains)
+        if error >= FITS and self.fitting(chains):
+            raise Mistake(
+                "The draws lie between this model's posterior and that of a likely slip, and are "
+                "too few to tell which they follow. Run for four times as long.",
+                "too few draws",
+            )
         return "The run passes its checks, and matches the exact posterior within its error."
 
     def errors(self, chains: Chains, exact: Exact) -> dict[str, float]:
@@ -77,6 +84,14 @@ class Task:
             errors[name] = _error(x, truth)
         return errors
 
+    def fitting(self, chains: Chains) -> dict[str, str]:
+        """The message of each slip whose posterior the draws could follow."""
+        return {
+            slip.bug: slip.message
+            for slip in self.slips
+            if max(self.errors(chains, self.exact(**slip.arguments)).values()) < FITS
+        }
+
     def explain(self, chains: Chains, worst: str) -> Mistake:
         x, truth = chains[worst], self.exact()[worst]
         evidence = (
@@ -84,20 +99,11 @@ class Task:
             f"{x.mean():.5g} and sd {x.std():.3g}, where the truth is {truth.mean:.5g} and "
             f"{truth.sd:.3g}."
         )
-        fitting = {
-            slip.bug: slip.message
-            for slip in self.slips
-            if _within(FITS, self.errors(chains, self.exact(**slip.arguments)))
-        }
-        if not fitting:
+        if not (fitting := self.fitting(chains)):
             return Mistake(f"{evidence} Compare your code with the model, one term at a time.")
         bug = next(iter(fitting)) if len(fitting) == 1 else None
         lead = "The draws are those of this slip:" if bug else "Any of these slips would do that:"
         return Mistake("\n".join([f"{evidence} {lead}", *fitting.values()]), bug)
-
-
-def _within(limit: float, errors: dict[str, float]) -> bool:
-    return all(error < limit for error in errors.values())
 
 
 def _error(x: Array, truth: Marginal) -> float:
