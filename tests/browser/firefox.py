@@ -24,7 +24,9 @@ def wait_for(answer, seconds=180):
 @contextmanager
 def firefox(profile):
     command = [FIREFOX, "--headless", "--no-remote", "--profile", profile]
-    process = subprocess.Popen([*command, "--remote-debugging-port=0"], stderr=subprocess.DEVNULL)
+    (profile / "user.js").write_text('user_pref("network.dns.disabled", true);')  # no calls home
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    process = subprocess.Popen([*command, "--remote-debugging-port=0"], **quiet)
     try:
         said = profile / "WebDriverBiDiServer.json"
         port = json.loads(wait_for(lambda: said.exists() and said.read_bytes()))["ws_port"]

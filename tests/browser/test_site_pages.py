@@ -126,7 +126,14 @@ def test_the_menu_the_search_and_the_themes(visit):
     with visit("index.html", python=False, color_scheme="light") as site:
         page = site.page
         menu = page.locator(".bd-docs-nav a").all_text_contents()
-        assert menu[1].startswith("Chapter U18") and menu[2].startswith("Chapter 11.1")
+        in_menu, in_text = (
+            [
+                link.get_attribute("href")
+                for link in page.locator(f"{part} a[href^=notebooks]").all()
+            ]
+            for part in (".bd-docs-nav", "article table")
+        )
+        assert in_menu == in_text != []
         assert len(menu) == len(PAGES) + 1  # and how to get the notebooks
         trace = page.locator('.mw-frame [color="#0072B2"]').first
         expect(trace).to_have_css("color", "rgb(0, 114, 178)")
@@ -170,7 +177,7 @@ OWN_TEXT = r"""## 私の節: notes
 
 $$\begin{aligned} a &= b \\ &= c \end{aligned} \tag{9}$$
 
-![a drawing](drawing.svg) <!-- a private remark -->
+![a drawing](drawing.svg) ![pasted](attachment:dot.gif) <!-- a private remark -->
 """
 
 
@@ -188,6 +195,9 @@ def own_site(need, tmp_path_factory):
     for name in ("U18_exercises.ipynb", "U18_exercises-Copy1.ipynb"):
         (workbook / "exercises" / name).write_bytes(solved)
     cells = [*map(nbformat.v4.new_code_cell, OWN_CELLS), nbformat.v4.new_markdown_cell(OWN_TEXT)]
+    cells[-1].attachments = {
+        "dot.gif": {"image/gif": "R0lGODlhAQABAAAAACH5BAEAAAAALAAAAAABAAEAAAI="}
+    }
     own = NotebookClient(nbformat.v4.new_notebook(cells=cells), kernel_name="python3").execute()
     nbformat.write(own, workbook / "notebooks/week 3.ipynb")
     drawing = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'
@@ -209,7 +219,7 @@ def test_an_edited_copy_gives_its_own_pages(own_site):
     assert links == ["get the notebooks", "back", "data", "here"]
     assert "% of proposals" in article.text and "private remark" not in str(article)
     assert [cell.text for cell in article.select("td")][-1] == "zero"
-    assert article.select_one("img[alt='a drawing']")
+    assert article.select_one("img[alt='a drawing']") and article.select_one("img[alt=pasted]")
     assert list(dead_links(site)) == []
     assert (site / "CNAME").exists() and not (site / ".private").exists()
 

@@ -37,7 +37,7 @@ def printed(need, tmp_path):
 
 
 def squeezed(text):
-    return re.sub(r"\s", "", unicodedata.normalize("NFKC", text))
+    return re.sub(r"\s", "", unicodedata.normalize("NFKD", text))
 
 
 def letters(text):

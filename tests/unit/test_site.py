@@ -12,7 +12,7 @@ import pytest
 from course_lib.workbook import cli, course
 from course_lib.workbook.cells import parse
 from course_lib.workbook.site import downloads, folder, host, live, needs, notebooks
-from course_lib.workbook.site.answers import without_answers
+from course_lib.workbook.site.answers import quieten_blanks, without_answers
 from course_lib.workbook.site.pages import Source, anchor
 from tests.reference import ROOT
 
@@ -124,6 +124,15 @@ def test_an_answer_that_was_never_run_is_held_back_but_an_edit_to_the_text_is_ke
     blank = next(cell for cell in notebook.cells if " = ..." in cell.source)
     blank.source = blank.source.replace("...", "271828")
     assert "271828" not in str(without_answers({page: notebook}))
+
+
+def test_only_untouched_blanks_lose_their_outputs():
+    page = "exercises/U18_exercises.ipynb"
+    notebook = parse(course.read(page))
+    begun, untouched, *_ = (c for c in notebook.cells if "plots.show" in c.source and c.outputs)
+    begun.source += "\nprint(1)"
+    quieten_blanks(notebook, page)
+    assert begun.outputs and not untouched.outputs
 
 
 def fill(top, *names):

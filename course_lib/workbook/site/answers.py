@@ -1,4 +1,4 @@
-"""Keep a workbook's own answers off a site that is to have no solutions."""
+"""What the site shows of the exercises: no answers if it is to have no solutions, and no noise."""
 
 import re
 from collections.abc import Mapping
@@ -15,9 +15,9 @@ VERDICT = re.compile(r"\b(passed|failed|self-assessed)\b")
 
 def without_answers(notebooks: Mapping[str, NotebookNode]) -> dict[str, NotebookNode]:
     """Exercises that have been worked on give way to the course's blank ones, if it has them."""
-    kept, known = dict(notebooks), course.names()
+    kept = dict(notebooks)
     for page in filter(lambda page: page.startswith("exercises/"), notebooks):
-        blank = parse(course.read(page)) if page in known else None
+        blank = _blank(page)
         if not _is_answered(notebooks[page], blank):
             continue
         if blank:
@@ -29,12 +29,28 @@ def without_answers(notebooks: Mapping[str, NotebookNode]) -> dict[str, Notebook
     return kept
 
 
+def quieten_blanks(notebook: NotebookNode, page: str) -> None:
+    """A check of no answer tells a reader nothing, and nor do the empty axes that await one."""
+    untouched = _places_to_write(blank) if (blank := _blank(page)) else []
+    for cell in notebook.cells:
+        awaits = "not attempted" in _said(cell) or "# Your code goes here." in cell.source
+        if awaits and cell.source in untouched and not VERDICT.search(_said(cell)):
+            cell.outputs = []
+
+
+def _blank(page: str) -> NotebookNode | None:
+    is_known = page.startswith("exercises/") and page in course.names()
+    return parse(course.read(page)) if is_known else None
+
+
+def _said(cell: NotebookNode) -> str:
+    return "\n".join(out.get("data", {}).get("text/plain", "") for out in cell.get("outputs", []))
+
+
 def _is_answered(notebook: NotebookNode, blank: NotebookNode | None) -> bool:
     if blank and _places_to_write(notebook) != _places_to_write(blank):
         return True
-    outputs = (output for cell in notebook.cells for output in cell.get("outputs", []))
-    said = (output.get("data", {}).get("text/plain", "") for output in outputs)
-    return bool(choices_in(notebook)) or any(map(VERDICT.search, said))
+    return bool(choices_in(notebook)) or any(VERDICT.search(_said(c)) for c in notebook.cells)
 
 
 def _places_to_write(notebook: NotebookNode) -> list[str]:

@@ -8,8 +8,7 @@ from nbformat.v4 import new_markdown_cell
 
 from course_lib.workbook import course, pack
 from course_lib.workbook.cells import parse, serialise
-from course_lib.workbook.site import folder, live, notebooks, rendering, runtime
-from course_lib.workbook.site.answers import without_answers
+from course_lib.workbook.site import answers, folder, live, notebooks, rendering, runtime
 from course_lib.workbook.site.pages import DOWNLOAD_PAGE, EDITION, Source, address, menu
 
 
@@ -20,7 +19,7 @@ def build(root: Path, target: Path, solutions: bool = True) -> None:
     print(f"Building the site of {root}.", flush=True)
     read = {page: _notebook(root / page) for page in pages if page.endswith(".ipynb")}
     if not solutions:
-        read = without_answers(read)
+        read = answers.without_answers(read)
         pages = [page for page in pages if page in read or not page.endswith(".ipynb")]
     edition = pack.edition()  # it never has solutions, or a workbook's own answers
     files, plan = runtime.files(edition, used=live.enliven(read))
@@ -30,6 +29,7 @@ def build(root: Path, target: Path, solutions: bool = True) -> None:
     texts = {DOWNLOAD_PAGE: Path(__file__).with_name(DOWNLOAD_PAGE).read_bytes()}
     for page in pages:
         if page in read:
+            answers.quieten_blanks(read[page], page)
             files |= notebooks.adapt(read[page], page)
             if page == course.START_PAGE:
                 read[page].cells.append(new_markdown_cell(menu(pages)))

@@ -13,7 +13,6 @@ from course_lib.storage import WIDGET_VIEW
 from course_lib.workbook.blanks import PLACE_TO_WRITE
 from course_lib.workbook.cells import digest
 from course_lib.workbook.course import START_PAGE
-from course_lib.workbook.site.answers import VERDICT
 from course_lib.workbook.site.pages import DOWNLOAD_PAGE, address
 
 PICTURES = {"image/png": "png", "image/jpeg": "jpg", "image/gif": "gif"}
@@ -68,8 +67,6 @@ def adapt(notebook: NotebookNode, page: str) -> dict[str, bytes]:
                 for kind in PICTURES.keys() & bundle.keys():
                     data = f"data:{kind};base64,{''.join(bundle[kind].split())}"
                     cell.source = cell.source.replace(f"attachment:{name}", data)
-        elif page.startswith("exercises/") and _is_unanswered(cell):
-            cell.outputs = []
         else:
             for output in cell.outputs:
                 output.get("data", {}).pop(WIDGET_VIEW, None)
@@ -85,13 +82,6 @@ def _picture(source: str, about: NotebookNode) -> str:
     width = f' width="{escape(str(about["width"]))}"' if "width" in about else ""
     alt = escape(about.get("alt", "A figure that the code above draws."))
     return f'<a class="mw-figure" href="{source}"><img src="{source}" alt="{alt}"{width}></a>'
-
-
-def _is_unanswered(cell: NotebookNode) -> bool:
-    """A check of no answer tells a reader nothing, and nor do the empty axes that await one."""
-    said = "".join(output.get("data", {}).get("text/plain", "") for output in cell.outputs)
-    blank = "not attempted" in said or "# Your code goes here." in cell.source
-    return blank and not VERDICT.search(said)
 
 
 def _add_title_and_note(notebook: NotebookNode, page: str) -> None:

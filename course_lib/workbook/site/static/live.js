@@ -136,7 +136,7 @@
     news.forEach((child, i) => (olds[i] ? patch(olds[i], child) : old.append(child)));
     for (const child of olds.slice(news.length)) child.remove();
     if (old.matches("[type=checkbox], [type=radio]")) old.checked = checked;
-    else if (old.matches("input, select")) old.value = value;
+    else if (old.matches("input, select") && old.value !== value) old.value = value;
   }
 
   // Playing. Each press waits for the picture of the last, so a slow device builds up no backlog.
