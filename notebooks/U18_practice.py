@@ -735,13 +735,13 @@ for step_size in [[0.1, 0.035], [0.5, 0.175]]:
 # %% [markdown]
 # ### The playground
 #
-# Now watch one chain move. The clock counts *evaluations* of the density or its gradient, which are what a real model makes you pay for. <!-- step --> Press *Play*, or *Step* for one iteration at a time. <!-- step --> HMC with a single leapfrog step is called the *Langevin* sampler. <!-- step --> Each question has a button, which sets the panel up for it. <!-- read --> **Predict, then try:**
+# Now watch one chain move. The clock counts *evaluations* of the density or its gradient, which are what a real model makes you pay for. <!-- read --> Press *Play*, or *Step* for one iteration at a time. <!-- step --> HMC with a single leapfrog step is called the *Langevin* sampler. <!-- step --> Each question has a button, which sets the panel up for it. <!-- read --> **Predict, then try:**
 #
 # <!-- ask: The playground, Question 1: momentum -->
 # 1. Langevin has spent 20,000 evaluations on a narrow normal. HMC uses the same gradient, but gets far fewer draws for that price. Which has more ESS per evaluation? <!-- ask: The playground: a tuned walk --> Try the two walks as well, and then the tuned walk and HMC on the ring. <!-- ask: The playground, Question 2: the U-turn -->
 # 2. HMC's paths have 18 steps, and a green dot marks where each turns back. Will $60$ steps give more ESS per evaluation? <!-- ask: The playground: steps that are too long --> Press the button again, and guess what doubling the step size to $0.32$ will do. <!-- ask: The playground, Question 3: a funnel -->
 # 3. The target is a funnel, and *Question 3* shows a chain's first iteration. Where will its paths diverge? Move *evaluations* to the end. <!-- ask: The playground: short steps in the funnel --> What does a step size of $0.05$ cure, and at what cost? <!-- ask: The playground, Question 4: two modes -->
-# 4. The target has two modes. Will HMC's momentum carry it from one to the other? Move *evaluations* to the end.
+# 4. The target has two modes. Will HMC's momentum carry it from one to the other? <!-- read --> Move *evaluations* to the end.
 
 # %% slideshow={"slide_type": "skip"}
 questions = {

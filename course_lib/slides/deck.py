@@ -146,7 +146,7 @@ def _extend(slide: Slide, part: Part) -> None:
     if slide.parts and slide.parts[-1].kind == part.kind and not part.step:
         slide.parts[-1].text += f" {part.text}"
     else:
-        slide.parts.append(part)
+        slide.parts.append(replace(part, step=True))
 
 
 def cut(cells: Sequence[NotebookNode]) -> list[Slide]:

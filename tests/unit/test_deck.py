@@ -53,7 +53,10 @@ def test_a_proof_keeps_the_last_statement_in_view():
 
 def test_each_question_has_the_panel_and_its_own_answer():
     asks = md("## T\n<!-- ask: One --> A? <!-- read --> B. <!-- show --> C? <!-- ask: Two --> D?")
-    answers = md("<details><summary>Answer</summary>\n\nE. <!-- answer --> F.\n\n</details>\n\nG.")
+    answers = md(
+        "<details><summary>Answer</summary>\n\nE. <!-- answer --> <!-- read --> X. "
+        "<!-- show --> F.\n\n</details>\n\nG."
+    )
     assert outline(asks, code("panels.crowd()"), answers) == [
         ["One", "question A? C?", "panel", "+answer E."],
         ["Two", "question D?", "panel", "+answer F."],
