@@ -13,6 +13,7 @@
     broken: "This is not live, because its code failed in this browser.",
   };
   const queue = []; // once the worker is ready, it is at work on the first of these requests
+  const parsed = new Promise((done) => addEventListener("DOMContentLoaded", () => setTimeout(done)));
   let worker, ready, notice;
   let playing; // the play button that is on, with its label and its timer
   let typing; // the box whose text must not be replaced under the reader's fingers
@@ -54,6 +55,21 @@
     worker.onerror = () => giveUp(SAYS.unloaded);
     worker.onmessage = ({ data }) => ("share" in data ? showProgress(data.share) : hear(data));
     worker.postMessage({ plan });
+  }
+
+  // Typesetting holds the page for seconds, and no worker can start meanwhile. So if a panel is
+  // already near, as after a link to its section, let the worker start first and work alongside.
+  async function beforeTypesetting() {
+    await parsed;
+    for (const view of views) {
+      const { top, bottom } = view.getBoundingClientRect();
+      if (bottom > -innerHeight && top < 2 * innerHeight) open(view);
+    }
+    if (!worker) return;
+    await new Promise((goOn) => {
+      worker.addEventListener("message", goOn, { once: true });
+      setTimeout(goOn, 500);
+    });
   }
 
   function showProgress(share) {
@@ -170,6 +186,11 @@
 
   // Listening
 
+  if (window.MathJax) {
+    MathJax.startup = {
+      pageReady: () => beforeTypesetting().then(() => MathJax.startup.defaultPageReady()),
+    };
+  }
   const near = new IntersectionObserver(
     (entries) => entries.forEach(({ target, isIntersecting }) => isIntersecting && open(target)),
     { rootMargin: "100% 0px" },
