@@ -120,7 +120,8 @@ def test_the_picture_stays_if_python_cannot_load(visit, lost):
 def test_the_picture_shows_with_no_scripts_and_with_no_server(visit, built, chromium):
     with visit("index.html", java_script_enabled=False) as site:
         expect(site.page.locator(".mw-picture")).to_be_visible()
-        expect(site.page.locator(".mw-why")).to_be_visible()
+        note = "getComputedStyle(document.querySelector('.mw-live'), '::after').content"
+        assert "not live" in site.page.evaluate(note)
     with Visit(chromium, built.as_uri(), "/index.html") as site:
         expect(site.page.locator(".mw-why")).to_contain_text("opened as a file")
         expect(site.page.locator(".mw-picture")).to_be_visible()

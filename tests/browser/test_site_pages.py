@@ -149,6 +149,16 @@ def test_the_menu_the_search_and_the_themes(visit):
         assert site.faults == []
 
 
+@pytest.mark.parametrize("screen", [{}, PHONE], ids=["wide", "phone"])
+def test_a_link_to_a_section_arrives_there(visit, screen):
+    with visit("exercises/11_1_exercises.html", python=False, **screen) as site:
+        site.typeset().get_by_role("link", name="section 6").first.click()
+        site.page.wait_for_url("**/11_1_theory.html#*")
+        heading = site.typeset().get_by_role("heading", name="6. Metropolis-Hastings")
+        site.page.wait_for_timeout(1500)  # for any smooth scrolling to end
+        assert 30 < heading.bounding_box()["y"] < 250
+
+
 def test_a_phone_can_open_the_menu(visit):
     with visit("docs/glossary.html", python=False, **PHONE) as site:
         site.page.locator(".primary-toggle:visible").tap()

@@ -14,7 +14,6 @@ from course_lib.workbook.site import needs
 from course_lib.workbook.site.trial import NOT_LAST, Candidate, Outcome, try_out
 
 STAYS_STILL = "This panel is a still picture here, because {obstacle}. It is live in the notebook."
-NO_SCRIPTS = "This is not live, because the browser does not run scripts."
 QUIZ = "from course_lib.checks.quizzes.state import begin\nbegin({id!r}, {answer!r})"
 Place = tuple[NotebookNode, list[NotebookNode]]  # a cell, and the outputs that a live view replaces
 
@@ -68,9 +67,7 @@ def _quizzes(notebook: NotebookNode) -> Iterator[tuple[Place, Candidate]]:
 
 
 def _replace(cell: NotebookNode, replaced: list[NotebookNode], outcome: Outcome) -> None:
-    html = (
-        f'<div class="mw-live {NO_MATHS}" data-code="{escape(outcome.code)}">{outcome.html}'
-        f'<noscript><p class="mw-why">{NO_SCRIPTS}</p></noscript></div>'
-    )
+    code = escape(outcome.code)
+    html = f'<div class="mw-live {NO_MATHS}" data-code="{code}">{outcome.html}</div>'
     kept = [out for out in cell.outputs if not any(out is old for old in replaced)]
     cell.outputs = [*kept, new_output("display_data", {"text/html": html})]
