@@ -155,7 +155,6 @@ def test_a_link_to_a_section_arrives_there(visit, screen):
         site.typeset().get_by_role("link", name="section 6").first.click()
         site.page.wait_for_url("**/11_1_theory.html#*")
         heading = site.typeset().get_by_role("heading", name="6. Metropolis-Hastings")
-        site.page.wait_for_timeout(1500)  # for any smooth scrolling to end
         assert 30 < heading.bounding_box()["y"] < 250
 
 

@@ -17,7 +17,14 @@ addEventListener("load", async () => {
     part.style.setProperty("--ems", ems[i].toFixed(2));
   });
   root.classList.replace("mw-measuring", "mw-fitted");
+  if (arriving) document.querySelector(":target")?.scrollIntoView();
 });
+
+// Typesetting moves the section that a link led to. Go back there, unless the reader has moved on.
+let arriving = performance.getEntriesByType("navigation")[0]?.type === "navigate";
+for (const kind of ["wheel", "pointerdown", "keydown"]) {
+  addEventListener(kind, () => (arriving = false), { once: true, passive: true });
+}
 
 // Paper is white, and it cannot unfold. So what the reader has left folded is printed at the end.
 (() => {
