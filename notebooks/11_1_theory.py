@@ -582,16 +582,16 @@ except ValueError as error:
 # <!-- slide: Balanced flows are symmetric -->
 # On three states we can see the flows. Detailed balance says that their matrix is symmetric.
 
-# %%
+# %% tags=["output-only"]
 P = np.array([[0.7, 0.2, 0.1], [0.4, 0.4, 0.2], [0.2, 0.2, 0.6]])
 print("π =", cl.stationary(P).round(3), " detailed balance:", cl.detailed_balance(P))
 print(cl.flows(P).round(3))
 
 # %% [markdown]
 # <!-- slide: Stationary, but not balanced -->
-# **The converse of Proposition 11.4 is false.** Let a chain go round $0 \to 1 \to 2 \to 0$, moving on with probability 0.8 and otherwise staying. <!-- read --> Every column of its matrix sums to 1, so the uniform law is stationary. But the flow from 0 to 1 is positive, and the flow back is zero.
+# **The converse of Proposition 11.4 is false.** Let a chain go round $0 \to 1 \to 2 \to 0$, moving on with probability 0.8 and otherwise staying. <!-- step --> Every column of its matrix sums to 1, so the uniform law is stationary. But the flow from 0 to 1 is positive, and the flow back is zero.
 
-# %%
+# %% tags=["output-only"]
 cycle = np.array([[0.2, 0.8, 0], [0, 0.2, 0.8], [0.8, 0, 0.2]])
 print("π =", cl.stationary(cycle).round(3), " detailed balance:", cl.detailed_balance(cycle))
 print(cl.flows(cycle).round(3))

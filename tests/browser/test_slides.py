@@ -9,9 +9,11 @@ from collections import defaultdict
 from itertools import cycle
 from pathlib import Path
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
+from course_lib.workbook import origins
 from tests.browser.hall import Hall
 from tests.notebooks.reading import read
 from tests.reference import ROOT
@@ -154,3 +156,36 @@ def test_the_lecture(open_lab, chapter, width, theme):
     sources = "\n".join(cell.source for cell in read(LECTURES[chapter]).cells)
     assert worked == set(re.findall(r"(?m)^panels\.\w+", sources))
     assert lab.outside == [] and hall.errors == []
+
+
+def first_release(name):
+    """A chapter of 0.1.0, from the record that updates keep. Its only marks are slide types."""
+    lines, cells = origins.lines_then(nbformat.v4.new_notebook(), name), []
+    for line, old in zip(lines, origins.original_cells(lines, [])):
+        cells.append(getattr(nbformat.v4, f"new_{old.kind}_cell")(old.text))
+        if origins.layout(cells[-1]) != line.layout:
+            cells[-1].metadata.slideshow = {"slide_type": "slide"}
+    return nbformat.v4.new_notebook(
+        cells=cells, metadata={"kernelspec": read(name).metadata.kernelspec}
+    )
+
+
+def test_a_copy_from_the_first_release(open_lab, lab_server):
+    notebook = first_release(LECTURES["U18"])
+    nbformat.write(notebook, Path(lab_server["root_dir"], "notebooks/old.ipynb"))
+    hall = Hall(open_lab("notebooks/old.ipynb"))
+    hall.present()
+    views = [hall.look()]
+    while len(set(views[-1]["place"].split(" / "))) > 1:
+        views.append(hall.press("PageDown"))
+        if folder := os.environ.get("SCREENSHOTS"):
+            hall.page.screenshot(path=Path(folder, f"old-{len(views):03}.png"))
+    hall.lab.close()
+
+    answers = [view for view in views if view["answer"]]
+    assert len(answers) == sum("<details>" in cell.source for cell in notebook.cells) > 4
+    assert all(view["question"] and view["panel"] for view in answers)
+    # Only a panel whose question and answer are too long to fit beside it is made smaller.
+    assert [view for view in views if view["faults"] and not view["panel"]] == []
+    assert [f for view in views for f in view["faults"] if not re.match("(a )?small", f)] == []
+    assert min(view["smallest"] for view in views) > 12
