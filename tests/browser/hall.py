@@ -43,7 +43,7 @@ class Hall:
             f"!document.querySelector('{SLIDE} .ms-panel-part:not(:has(.mw-frame, .mw-still))')"
         )
         self.page.evaluate(SETTLE)
-        return self.page.evaluate(f"({LOOK})()")
+        return self.page.evaluate(LOOK)
 
     def press(self, key):
         """Fails unless the press changes what the room sees."""

@@ -1,6 +1,8 @@
 """The hand never fights the show: stray clicks and keys, editing, links, and keeping the place."""
 
 from pathlib import Path
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
 
 import nbformat
 import pytest
@@ -53,6 +55,14 @@ def test_the_first_start_brings_no_pop_up(hall):
     assert not hall.page.evaluate(
         "jupyterapp.hasPlugin('@jupyterlab/apputils-extension:announcements')"
     )
+
+
+def test_slides_are_cut_only_for_the_holder_of_the_token(lab_server):
+    url = f"{lab_server['url']}mcmc-workbook/slides"
+    token = {"Authorization": f"token {lab_server['token']}"}
+    for body, headers, status in [(b'{"cells": []}', {}, "403"), (b"[]", token, "400")]:
+        with pytest.raises(HTTPError, match=status):
+            urlopen(Request(url, body, headers))
 
 
 @pytest.mark.parametrize("key", ["Space", "PageDown"])
@@ -125,7 +135,17 @@ def test_edit_and_run_a_cell(hall):
     assert hall.page.evaluate(SOURCES)[2].endswith("print(b * 3)")
     assert hall.press("Space")["title"] == "Steps"
 
+    hall.go("Sums")
+    hall.click("Edit code")
+    hall.slide.locator(".cm-content").fill("from course_lib import panels  # not run")
+    hall.go("Steps")
+    hall.go("Sums")
+    expect(hall.slide.locator(".ms-code-part")).to_contain_text("# not run")
+
     hall.go("Panel")
+    hall.click("Edit code")
+    hall.click("Leave")
+    hall.present()
     hall.click("Edit code")
     hall.slide.locator(".cm-content").fill("panels.inverse(u=0.3)")
     hall.click("Run")
@@ -173,6 +193,7 @@ def test_esc_links_and_a_reload_keep_the_place(hall):
 def test_present_starts_from_the_chosen_cell_and_revives_the_panels(hall):
     hall.click("Leave")
     hall.page.evaluate(f"{NOTEBOOK}.sessionContext.restartKernel()")
+    hall.page.evaluate(f"{NOTEBOOK}.content.scrollToItem(3)")
     hall.page.locator(".jp-Notebook:visible").get_by_role("heading", name="Steps").click()
     hall.present()
     assert hall.look()["title"] == "Steps"

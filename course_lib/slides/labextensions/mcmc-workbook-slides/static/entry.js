@@ -16,7 +16,9 @@
       const lab = Object.assign({}, ...(await Promise.all(names.map(borrow))));
       const { activate } = await import(new URL("show.js", here));
       const href = new URL("show.css", here);
-      document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
+      document.head.append(
+        Object.assign(document.createElement("link"), { rel: "stylesheet", href }),
+      );
       const id = "mcmc-workbook-slides:plugin";
       return () => ({ id, autoStart: true, activate: app => activate(app, lab) });
     },

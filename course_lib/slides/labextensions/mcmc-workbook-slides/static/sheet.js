@@ -6,7 +6,7 @@ const [LARGEST, LEGIBLE, SMALLEST] = [34, 24, 12];
 
 export class Sheet {
   constructor(show, slide) {
-    Object.assign(this, { show, slide, widgets: [], stop: 0, stops: [] });
+    Object.assign(this, { show, slide, widgets: [], stop: 0, stops: [{ first: 0, last: 0 }] });
     this.node = div(show.node, `ms-slide ms-${slide.layout} ms-unready`);
     this.title = div(this.node, "ms-title");
     this.recalled = div(this.node, "ms-recalled");
@@ -19,7 +19,10 @@ export class Sheet {
   async replace(old, stop) {
     const { parts, title, cell } = this.slide;
     const places = parts.map(({ kind, step }) =>
-      div(kind === "recalled" ? this.recalled : this.flow, `ms-${kind}-part ${step ? "ms-step" : ""}`),
+      div(
+        kind === "recalled" ? this.recalled : this.flow,
+        `ms-${kind}-part ${step ? "ms-step" : ""}`,
+      ),
     );
     await Promise.all([
       this.markdown(this.title, title && `# ${title}`, cell),
@@ -74,16 +77,18 @@ export class Sheet {
     all.forEach(block => block.classList.remove("ms-away"));
     const blocks = all.filter(block => block.offsetHeight > 0);
     const unbreakable = [...this.node.querySelectorAll("pre, table, mjx-math")];
-    const spills = (first, last) => box(last).bottom - box(first).top > this.window.clientHeight + 1;
+    const spills = (first, last) =>
+      box(last).bottom - box(first).top > this.window.clientHeight + 1;
     const paged = layout !== "panel";
 
     for (let size = paged ? LARGEST : LEGIBLE; size >= SMALLEST; size--) {
       this.node.style.setProperty("--size", size);
       const tight = this.node.classList.toggle("ms-tight", size <= LEGIBLE);
       const tooWide = unbreakable.some(node => box(node).right > box(this.flow).right + 1);
-      const tooTall = paged && tight
-        ? blocks.some(block => spills(block, block))
-        : blocks.length > 0 && spills(blocks[0], blocks.at(-1));
+      const tooTall =
+        paged && tight
+          ? blocks.some(block => spills(block, block))
+          : blocks.length > 0 && spills(blocks[0], blocks.at(-1));
       if (!tooWide && !tooTall) break;
     }
 
@@ -96,7 +101,9 @@ export class Sheet {
       this.stops.at(-1).last = i;
     }
     const shown = this.stops[this.position];
-    blocks.forEach((block, i) => block.classList.toggle("ms-away", i < shown.first || i > shown.last));
+    blocks.forEach((block, i) =>
+      block.classList.toggle("ms-away", i < shown.first || i > shown.last),
+    );
     const above = shown.first && box(blocks[shown.first]).top - box(this.flow).top;
     this.flow.style.translate = `0 ${-above}px`;
   }

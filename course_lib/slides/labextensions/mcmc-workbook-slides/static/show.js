@@ -14,10 +14,20 @@ const BAR = `<nav class="ms-bar">
   <button name="next" aria-label="Next">→</button>
 </nav><button name="resume">Back to the slides</button>`;
 const KEYS = {
-  " ": "next", PageDown: "next", ArrowRight: "next", ArrowDown: "next",
-  "Shift+ ": "back", PageUp: "back", ArrowLeft: "back", ArrowUp: "back",
-  "Shift+ArrowRight": "skip", "Shift+Enter": "run", Escape: "escape",
-  f: "fullScreen", b: "blank", ".": "blank",
+  " ": "next",
+  PageDown: "next",
+  ArrowRight: "next",
+  ArrowDown: "next",
+  "Shift+ ": "back",
+  PageUp: "back",
+  ArrowLeft: "back",
+  ArrowUp: "back",
+  "Shift+ArrowRight": "skip",
+  "Shift+Enter": "run",
+  Escape: "escape",
+  f: "fullScreen",
+  b: "blank",
+  ".": "blank",
 };
 
 export function activate(app, lab) {
@@ -29,7 +39,11 @@ export function activate(app, lab) {
   app.docRegistry.addWidgetExtension("Notebook", {
     createNew(panel) {
       const tooltip = "Show slides from this cell on. If a panel is not live, run all cells.";
-      const button = new lab.ToolbarButton({ label: "Present", tooltip, onClick: () => present(panel) });
+      const button = new lab.ToolbarButton({
+        label: "Present",
+        tooltip,
+        onClick: () => present(panel),
+      });
       panel.toolbar.insertItem(10, "present", button);
       return button;
     },
@@ -38,7 +52,10 @@ export function activate(app, lab) {
     const place = JSON.parse(sessionStorage.getItem(PLACE));
     sessionStorage.removeItem(PLACE);
     if (!place) return;
-    const panel = await app.commands.execute("docmanager:open", { path: place.path, factory: "Notebook" });
+    const panel = await app.commands.execute("docmanager:open", {
+      path: place.path,
+      factory: "Notebook",
+    });
     present(panel, place);
   });
 }
@@ -51,7 +68,8 @@ class Show {
     Object.assign(this.node, { id: "ms-show", className: "ms-show", tabIndex: -1, innerHTML: BAR });
     this.menu = this.node.querySelector("select");
     this.menu.onchange = () => this.ask("go", Number(this.menu.value));
-    for (const button of this.node.querySelectorAll("button")) button.onclick = () => this.ask(button.name);
+    for (const button of this.node.querySelectorAll("button"))
+      button.onclick = () => this.ask(button.name);
     this.node.addEventListener("click", event => this.clicked(event.target), true);
     this.onKey = event => this.pressed(event);
     app.shell.currentChanged.connect((_, { newValue }) => {
@@ -60,6 +78,7 @@ class Show {
     panel.disposed.connect(() => {
       app.shell.currentChanged.disconnect(undefined, this);
       if (this.node.isConnected) this.close();
+      this.outputs.forEach(view => view.dispose()); // any sooner, and it would spoil the cell's own
     });
   }
 
@@ -129,8 +148,6 @@ class Show {
     sessionStorage.removeItem(PLACE);
     this.sheet?.dispose();
     this.sheet = undefined;
-    this.outputs.forEach(view => view.dispose());
-    this.outputs.clear();
     this.node.remove();
     this.set("paused", false);
   }
@@ -148,8 +165,12 @@ class Show {
 
   // Moving
 
-  async go(index, stop = 0, slide = this.slides[index]) {
-    if (!slide) return;
+  async go(index, stop = 0) {
+    if (this.is("editing")) await this.cut();
+    if (this.slides[index]) await this.display(index, stop, this.slides[index]);
+  }
+
+  async display(index, stop, slide) {
     const sheet = new Sheet(this, slide);
     await sheet.replace(this.sheet, stop);
     Object.assign(this, { sheet, index });
@@ -184,7 +205,9 @@ class Show {
 
   fullScreen() {
     this.node.focus();
-    return document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
+    return document.fullscreenElement
+      ? document.exitFullscreen()
+      : document.documentElement.requestFullscreen();
   }
 
   /** A control keeps the keys that it needs, but a clicker's always belong to the show. */
@@ -226,13 +249,11 @@ class Show {
   edit() {
     const parts = this.codeCells().map(cell => ({ kind: "editor", cell }));
     this.beforeEdit = this.sheet.position;
-    return this.go(this.index, 0, { ...this.slides[this.index], layout: "editing", parts });
+    return this.display(this.index, 0, { ...this.slides[this.index], layout: "editing", parts });
   }
 
-  async escape() {
-    if (!this.is("editing")) return this.leave();
-    await this.cut();
-    await this.go(Math.min(this.index, this.slides.length - 1), this.beforeEdit);
+  escape() {
+    return this.is("editing") ? this.go(this.index, this.beforeEdit) : this.leave();
   }
 
   async run() {
@@ -245,7 +266,11 @@ class Show {
   async execute(cells) {
     this.set("busy", true);
     const { sessionContext } = this.panel;
-    for (const cell of cells) await this.lab.NotebookActions.runCells(this.notebook, [cell], sessionContext);
+    for (const cell of cells) {
+      await this.lab.NotebookActions.runCells(this.notebook, [cell], sessionContext).catch(
+        console.error,
+      );
+    }
     this.set("busy", false);
   }
 
@@ -257,9 +282,13 @@ class Show {
     await sessionContext.ready;
     const reply = await sessionContext.session?.kernel?.requestCommInfo({});
     const isLive = ({ cell }) =>
-      this.notebook.widgets[cell].model.outputs.toJSON().some(({ data }) => data?.[WIDGET]?.model_id in reply.content.comms);
+      this.notebook.widgets[cell].model.outputs
+        .toJSON()
+        .some(({ data }) => data?.[WIDGET]?.model_id in reply.content.comms);
     const panels = this.slides.flatMap(slide => slide.parts).filter(part => part.kind === "panel");
     const asleep = reply && !panels.every(isLive);
-    await this.execute(asleep ? this.notebook.widgets.filter(cell => cell.model.type === "code") : []);
+    await this.execute(
+      asleep ? this.notebook.widgets.filter(cell => cell.model.type === "code") : [],
+    );
   }
 }
