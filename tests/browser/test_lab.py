@@ -70,7 +70,7 @@ def test_an_untrusted_notebook_shows_every_panel_with_no_kernel(chromium, lab_se
 
 def test_run_move_save_and_reopen(open_lab):
     lab = open_lab(CHAPTER)
-    lab.run_all(n_panels=6)
+    lab.run_all(n_panels=7)
     explorer = lab.panel("explorer")
     lab.page.wait_for_timeout(500)  # a slider that snapped to another value would have redrawn
     expect(explorer.call).to_have_text("panels.explorer(seed=1)")
