@@ -7,11 +7,11 @@ from typing import Self
 CAUSES = {
     "steps too small": (
         "Steps too small",
-        "Make the steps longer, or tune them. Parameters of unlike scales need a width each.",
+        "Lengthen the steps, or tune a random walk. Parameters of unlike scales need a width each.",
     ),
     "steps too large": (
         "Steps too large",
-        "Narrow the proposal, or tune it. Parameters of unlike scales need a width each.",
+        "Shorten the steps, or tune a random walk. Parameters of unlike scales need a width each.",
     ),
     "poor proposal": (
         "Poor proposal",
@@ -170,7 +170,8 @@ EXPERIMENTS = {
 RUN_LONGER = (
     "Run again with four times the warmup and the draws, with tune=True if it is a random "
     "walk. If that passes, only the run was at fault; if the chains range ever further, the "
-    "posterior is improper or has heavy tails; if they stay apart, it has modes."
+    "posterior is improper or has heavy tails; if they stay apart, it has modes; if neither, "
+    "look in plots.pairs for a funnel."
 )
 STANDARDISE = (
     "Standardise any predictors, and run again with four times the warmup and the draws, with "
