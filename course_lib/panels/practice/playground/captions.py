@@ -69,9 +69,9 @@ def cost_key(journey: Journey, done: int) -> Key:
     cost, what = 1.0, "density"
     if isinstance(journey, Slides):
         cost, gradients = journey.cost, journey.n_leapfrog + 1
-        what = f"{gradients} gradients, 1 density"
+        what = f"= {gradients} gradients + 1 density"
         if journey.pace > 1:
-            what = f"{gradients} gradients of {journey.pace}, 1 density"
+            what = f"= {gradients} gradients × {journey.pace} + 1 density"
     elif isinstance(journey, Sweeps):
         sweeps = max(done // 2, 1)
         cost = journey.spent[2 * sweeps] / sweeps
