@@ -765,7 +765,7 @@ panels.playground().with_presets(questions)
 # </details>
 #
 # <!-- read -->
-# The playground also takes a log density of your own, as in `panels.playground(log_posterior, gradient=gradient)`.
+# Two dimensions flatter a random walk: with very long steps it lands on the ring often enough to beat HMC. With many parameters, such a leap would almost never land. The playground also takes a log density of your own, as in `panels.playground(log_posterior, gradient=gradient)`.
 
 # %% [markdown]
 # <!-- read -->
