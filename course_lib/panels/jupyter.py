@@ -1,5 +1,8 @@
 """Show a panel in Jupyter: a widget for each control and button, and one for the frame."""
 
+import asyncio
+import math
+import sys
 from collections.abc import Callable
 from html import escape
 from pathlib import Path
@@ -14,6 +17,15 @@ from course_lib.panels.shell import Panel
 
 STYLE = frame.STYLE + Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
 PLAYING = "playing" if hasattr(widgets.Play, "playing") else "_playing"  # in ipywidgets 7
+TICK = 0.15  # seconds between a player's requests, if it can show several pictures for each
+
+
+def _event_loop() -> asyncio.AbstractEventLoop | None:
+    """What lets the kernel draw between requests. Colab may not show what is sent at such times."""
+    try:
+        return None if "google.colab" in sys.modules else asyncio.get_running_loop()
+    except RuntimeError:
+        return None
 
 
 class Track(widgets.IntSlider):
@@ -51,7 +63,8 @@ class Host:
         if isinstance(spec, Slider):
             self.inputs[name] = track = Track(readout=False, **labelled)
             self.boxes[name] = box = widgets.Text(placeholder=spec.label, continuous_update=False)
-            self._on(track, lambda: self.panel.set(**{name: self._stops(name)[track.value]}))
+            # The browser holds a move back until the last is answered, so answer before drawing.
+            self._on(track, lambda: self._slide(name), delay=0.001)
             self._on(box, lambda: self.panel.set(**{name: read(box.value)}))
             return [track, box]
         if isinstance(spec, Choice):
@@ -63,10 +76,10 @@ class Host:
         self._on(widget, lambda: self.panel.set(**{name: widget.value}))
         return [widget]
 
-    def _stops(self, name: str) -> tuple[float, ...]:
+    def _slide(self, name: str) -> None:
         spec = self.panel.specs[name]
         assert isinstance(spec, Slider)
-        return spec.stops
+        self.panel.set(**{name: spec.stops[self.inputs[name].value]})
 
     def _button(self, id: str, button: Button) -> widgets.Widget:
         def click(_: object) -> None:
@@ -84,13 +97,24 @@ class Host:
             widget = widgets.Button(description=button.label)
             widget.on_click(click)
             return widget
-        play = widgets.Play(max=10**9, interval=1000 * button.every, show_repeat=False)
-        self._on(play, tick)
+        # A request costs the browser more than a picture does.
+        pictures = math.ceil(TICK / button.every) if _event_loop() else 1
+        play = widgets.Play(max=10**9, interval=1000 * pictures * button.every, show_repeat=False)
+        for picture in range(pictures):
+            self._on(play, tick, delay=picture * button.every)
         self.players.append(play)
         return play
 
-    def _on(self, widget: widgets.Widget, request: Callable[[], None]) -> None:
-        widget.observe(lambda _: None if self.showing else self._ask(request), "value")
+    def _on(self, widget: widgets.Widget, request: Callable[[], None], delay: float = 0) -> None:
+        def changed(_: object) -> None:
+            if self.showing:
+                return
+            if delay and (loop := _event_loop()):
+                loop.call_later(delay, self._ask, request)
+            else:
+                self._ask(request)
+
+        widget.observe(changed, "value")
 
     def _ask(self, request: Callable[[], None]) -> None:
         try:

@@ -1,5 +1,6 @@
 """What every panel shares: its controls, its call, its frame and still, and its Jupyter host."""
 
+import asyncio
 import base64
 import gc
 import itertools
@@ -324,3 +325,17 @@ for panel in [own, *(getattr(panels, name)() for name in panels.__all__)]:
 """
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
+
+
+def test_in_a_kernel_quick_moves_make_one_picture_of_the_last():
+    async def drag():
+        panel, drawn = panels.explorer(n_iter=400), []
+        track, _ = parts(panel)[0]["proposal_sd"]
+        panel.watchers.append(lambda: drawn.append(panel.values["proposal_sd"]))
+        for position in (20, 21, 22):
+            track.value = position
+        await asyncio.sleep(0.01)
+        return drawn, panel.specs["proposal_sd"].stops[22]
+
+    drawn, last = asyncio.run(drag())
+    assert drawn == [last]
