@@ -115,6 +115,8 @@ def _path(mark: Mark, to: _Scales) -> str:
     if mark.kind in ("line", "dots"):
         paint, width = "stroke", style["linewidth"] / EM
         attributes += f' fill="none" stroke="currentColor" stroke-width="{width:.3f}em"'
+        if mark.kind == "line" and style["linewidth"] <= 1:
+            attributes += ' class="mw-thin"'
         attributes += ' stroke-linecap="round"' * (mark.kind == "dots")
         attributes += ' stroke-dasharray=".4em .3em"' * (style.get("linestyle") == "--")
     else:
