@@ -180,8 +180,8 @@ def test_a_rounding_agrees_and_a_near_miss_does_not():
     assert not any(agrees(given, 2 / 3) for given in (0.7, 0.66, 1, 0.6668))
 
 
-def test_there_are_31_exercises():
-    assert len(progress()) == len(progress("11.1")) + len(progress("u18")) == 31
+def test_there_are_41_exercises():
+    assert len(progress()) == len(progress("11.1")) + len(progress("u18")) == 41
 
 
 def three_widths(rng):
