@@ -121,7 +121,7 @@ def hand_in(folder, outside):
 
     styled = theory(
         e1=f'inverse = lambda u, lam: u\nsecond_try = {INVERSE}\ncheck("11.1-1", second_try)',
-        e5='%%time\nN = least(0.1)\ncheck("11.1-5", N)',
+        e5='%%capture\n%%time\nN = least(0.1)\ncheck("11.1-5", N)',
     )
     add_after(
         styled,

@@ -82,7 +82,8 @@ class Evidence:
 
 class Marker:
     def __init__(self, job: Job, send: Callable[[Started | Marked], None]) -> None:
-        self.job, self.send, self.shell = job, send, _quiet_shell()
+        self.reported: list[BaseException | None] = []
+        self.job, self.send, self.shell = job, send, _quiet_shell(self.reported)
         self.evidence: defaultdict[str, Evidence] = defaultdict(Evidence)
         self.cell: int | None = None
 
@@ -116,9 +117,12 @@ class Marker:
     def _run_cell(self, source: str) -> Mark | None:
         if ONLY_A_PANEL.fullmatch(source):
             return None
+        self.reported.clear()
         outcome = self.shell.run_cell(source)
         plt.close("all")  # as Jupyter does after each cell
-        error = outcome.error_before_exec or outcome.error_in_exec
+        # A magic such as %%capture reports its body's error, and then ends as if all were well.
+        errors = [outcome.error_before_exec, outcome.error_in_exec, *self.reported]
+        error = next(filter(None, errors), None)
         if error is None:
             return None
         status = "out of memory" if isinstance(error, MemoryError) else "error"
@@ -179,12 +183,16 @@ def _nothing(*_: object, **__: object) -> None:
     pass
 
 
-def _quiet_shell() -> InteractiveShell:
-    """A shell that shows nothing, and installs nothing on the instructor's machine."""
+def _quiet_shell(reported: list[BaseException | None]) -> InteractiveShell:
+    """A shell that installs nothing on the instructor's machine, and only lists its errors."""
+
+    def report(*_: object, **__: object) -> None:
+        reported.append(sys.exception())
+
     config = Config(HistoryManager={"enabled": False})
     shell = InteractiveShell.instance(config=config, ast_node_interactivity="none")
-    silenced = ["system", "getoutput", "showtraceback", "showsyntaxerror"]
-    vars(shell).update(dict.fromkeys(silenced, _nothing))
+    vars(shell).update(system=_nothing, getoutput=_nothing)
+    vars(shell).update(showtraceback=report, showsyntaxerror=report)
     for name in IGNORED_MAGICS:
         shell.register_magic_function(_nothing, magic_name=name)
     return shell
