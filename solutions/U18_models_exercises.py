@@ -35,7 +35,7 @@ SEED = 42
 #
 # $$y_i \sim N(a + z_i \cdot b,\ \sigma^2), \qquad a \sim N(100, 20^2), \qquad b_j \sim N(0, 5^2), \qquad \sigma \sim \text{Exponential with mean } 2.$$
 #
-# Give `posterior` the quantities `"intercept"`, `"slope"` and `"sigma"`, all in the data's own units. `"slope"` is a vector: the heat for one more percentage point of each ingredient, in the order of the columns of `X`.
+# Give `posterior` the quantities `"intercept"`, `"slope"` and `"sigma"`, all in the data's own units. So `"intercept"` is not $a$, but the value of the line where all three percentages are 0. `"slope"` is a vector: the heat for one more percentage point of each ingredient, in the order of the columns of `X`.
 
 # %%
 cement = pd.read_csv(models.DATA / "cement.csv")

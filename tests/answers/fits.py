@@ -154,6 +154,12 @@ WRONG = [
     (2, "variance as sd", "/ v", "/ v**2", "[0.015] + [0.1] * 7, 15", "[0.002] + [0.012] * 7, 99"),
     (2, "sd as variance", "/ v", "/ v**0.5"),
     (2, "wide prior", "0.2**2", "0.2", "(tau / 0.2) ** 2", "tau**2 / 0.2"),
+    (
+        2,
+        "heavy prior",
+        *("(mu**2 + tau**2) / (2 * 0.2**2)", "mu**2 / 0.08 - np.log1p(tau**2 / 0.04)"),
+        *("(tau / 0.2) ** 2", "2 * tau**2 / (0.04 + tau**2)"),
+    ),
     (2, "not transformed back", '"tau": np.exp(eta)', '"tau": eta'),
     (2, None, "mu + np.exp(eta) * each", "each"),
     (3, "year late", "1870 + k", "1871 + k"),

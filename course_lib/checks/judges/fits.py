@@ -42,7 +42,7 @@ class Slip:
 class Task:
     exact: Callable[..., Exact]
     slips: Sequence[Slip]
-    positive: Sequence[str] = ()  # the quantities that are compared on the log scale
+    positive: Sequence[str] = ()  # the quantities that are compared on the log scale too
     also_right: Sequence[Mapping[str, object]] = field(default_factory=list)
     first_look: Callable[[Chains], None] = lambda chains: None  # for slips that spoil convergence
 
@@ -76,12 +76,10 @@ class Task:
 
     def errors(self, chains: Chains, exact: Exact) -> dict[str, float]:
         """Each quantity's largest error, in MCSE."""
-        errors = {}
-        for name, truth in exact.items():
-            x = chains[name]
-            if name in self.positive:
-                x, truth = np.log(x), Marginal(np.log(truth.values), truth.p)
-            errors[name] = _error(x, truth)
+        errors = {name: _error(chains[name], truth) for name, truth in exact.items()}
+        for name in self.positive:  # its own scale shows the upper tail, and its log the lower
+            log_truth = Marginal(np.log(exact[name].values), exact[name].p)
+            errors[name] = max(errors[name], _error(np.log(chains[name]), log_truth))
         return errors
 
     def fitting(self, chains: Chains) -> dict[str, str]:
@@ -102,7 +100,7 @@ class Task:
         if not (fitting := self.fitting(chains)):
             return Mistake(f"{evidence} Compare your code with the model, one term at a time.")
         bug = next(iter(fitting)) if len(fitting) == 1 else None
-        lead = "The draws are those of this slip:" if bug else "Any of these slips would do that:"
+        lead = "This slip would do that:" if bug else "Any of these slips would do that:"
         return Mistake("\n".join([f"{evidence} {lead}", *fitting.values()]), bug)
 
 

@@ -49,12 +49,13 @@ CEMENT = Task(
         Slip(
             "extra Jacobian", "The log Jacobian, log σ, is added once too often.", {"jacobians": 2}
         ),
-        Slip("missing prior", "The prior of σ is left out.", {"sigma_rate": 0}),
+        Slip("missing prior", "The prior of σ is left out, or far too wide.", {"sigma_rate": 0}),
         Slip("rate for mean", "The prior of σ has the rate 2, not the mean 2.", {"sigma_rate": 2}),
         *(
             Slip(
                 "wide prior",
-                "The slopes' prior is left out, or has the variance, 25, in place of the sd, 5.",
+                "The slopes' prior is far too wide: it is left out, or is put on the slopes in the "
+                "data's own units, or has the variance, 25, in place of the sd, 5.",
                 {"slope_sd": sd},
             )
             for sd in (25, 1e4)
@@ -79,7 +80,11 @@ CEMENT = Task(
 
 
 def aspirin(
-    mu_sd: float = 0.2, tau_sd: float = 0.2, jacobians: int = 1, se_power: float = 1 / 2
+    mu_sd: float = 0.2,
+    tau_sd: float = 0.2,
+    jacobians: int = 1,
+    se_power: float = 1 / 2,
+    tau_law: stats.rv_continuous = stats.norm,
 ) -> Exact:
     deaths, patients = (
         _table("aspirin")[[f"aspirin_{count}", f"placebo_{count}"]].to_numpy()
@@ -91,7 +96,7 @@ def aspirin(
         y,
         variance**se_power,
         mu_sd,
-        lambda tau: (jacobians - 1) * np.log(tau) - (tau / tau_sd) ** 2 / 2,
+        lambda tau: (jacobians - 1) * np.log(tau) + tau_law.logpdf(tau / tau_sd),
     )
 
 
@@ -114,8 +119,15 @@ ASPIRIN = Task(
         Slip(
             "extra Jacobian", "The log Jacobian, log τ, is added once too often.", {"jacobians": 2}
         ),
-        Slip("missing prior", "The prior of μ is left out.", {"mu_sd": 1e4}),
-        Slip("missing prior of tau", "The prior of τ is left out.", {"tau_sd": 1e4}),
+        Slip("missing prior", "The prior of μ is left out, or far too wide.", {"mu_sd": 1e4}),
+        Slip(
+            "missing prior of tau", "The prior of τ is left out, or far too wide.", {"tau_sd": 1e4}
+        ),
+        Slip(
+            "heavy prior",
+            "The prior of τ is half-Cauchy, not half-normal.",
+            {"tau_law": stats.cauchy},
+        ),
         Slip(
             "narrow prior",
             "The priors have the variance, 0.04, in place of the sd, 0.2.",
