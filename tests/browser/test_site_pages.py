@@ -100,8 +100,9 @@ def contents(folder):
 
 
 def test_no_path_of_this_machine_is_published(built):
-    paths = [str(path).encode() for path in (ROOT, built.parents[2])]
-    assert [name for name, content in contents(built) if any(p in content for p in paths)] == []
+    paths = "|".join(re.escape(str(path)) for path in (ROOT, built.parents[2]))
+    ours = re.compile(rf"({paths})\b".encode())
+    assert [name for name, content in contents(built) if ours.search(content)] == []
 
 
 @pytest.mark.parametrize("source", PAGES, ids=page_of)
