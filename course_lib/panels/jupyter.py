@@ -1,8 +1,5 @@
 """Show a panel in Jupyter: a widget for each control and button, and one for the frame."""
 
-import asyncio
-import math
-import sys
 from collections.abc import Callable
 from html import escape
 from pathlib import Path
@@ -13,19 +10,10 @@ from traitlets import CInt
 from course_lib.panels import frame
 from course_lib.panels.controls import Button, Choice, Slider, Switch, Value
 from course_lib.panels.digits import read, written
+from course_lib.panels.player import Player, event_loop
 from course_lib.panels.shell import Panel
 
 STYLE = frame.STYLE + Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
-PLAYING = "playing" if hasattr(widgets.Play, "playing") else "_playing"  # in ipywidgets 7
-TICK = 0.15  # seconds between a player's requests, if it can show several pictures for each
-
-
-def _event_loop() -> asyncio.AbstractEventLoop | None:
-    """What lets the kernel draw between requests. Colab may not show what is sent at such times."""
-    try:
-        return None if "google.colab" in sys.modules else asyncio.get_running_loop()
-    except RuntimeError:
-        return None
 
 
 class Track(widgets.IntSlider):
@@ -42,7 +30,7 @@ class Host:
         self.inputs: dict[str, widgets.ValueWidget] = {}
         self.boxes: dict[str, widgets.Text] = {}
         self.shown: dict[str, tuple[Slider, Value, str]] = {}  # what each slider and box show
-        self.players: list[widgets.Play] = []
+        self.player: Player | None = None
         self.frame = widgets.HTML()
         self.complaint = _styled(widgets.HTML(), "mw-complaint")
 
@@ -83,33 +71,26 @@ class Host:
 
     def _button(self, id: str, button: Button) -> widgets.Widget:
         def click(_: object) -> None:
-            for player in self.players:
-                setattr(player, PLAYING, False)
+            Player.pause()
             self._ask(lambda: self.panel.press(id))
 
-        def tick() -> None:
+        def advance() -> bool:
             before = self.panel.values
-            if getattr(play, PLAYING):  # a tick may be on its way when another button stops play
-                self.panel.press(id)
-            setattr(play, PLAYING, self.panel.values != before)
+            self._ask(lambda: self.panel.press(id))
+            return self.panel.values != before
 
-        if button.every is None:
-            widget = widgets.Button(description=button.label)
-            widget.on_click(click)
-            return widget
-        # A request costs the browser more than a picture does.
-        pictures = math.ceil(TICK / button.every) if _event_loop() else 1
-        play = widgets.Play(max=10**9, interval=1000 * pictures * button.every, show_repeat=False)
-        for picture in range(pictures):
-            self._on(play, tick, delay=picture * button.every)
-        self.players.append(play)
-        return play
+        if button.every is not None:
+            self.player = Player(button.label, button.every, advance)
+            return self.player.button
+        widget = widgets.Button(description=button.label)
+        widget.on_click(click)
+        return widget
 
     def _on(self, widget: widgets.Widget, request: Callable[[], None], delay: float = 0) -> None:
         def changed(_: object) -> None:
             if self.showing:
                 return
-            if delay and (loop := _event_loop()):
+            if delay and (loop := event_loop()):
                 loop.call_later(delay, self._ask, request)
             else:
                 self._ask(request)
@@ -125,6 +106,7 @@ class Host:
         self._show_values()
 
     def show(self) -> None:
+        Player.pause(sparing=self.player)
         self.frame.value = self.panel.html
         self._show_values()
 

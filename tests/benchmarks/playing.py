@@ -14,14 +14,13 @@ SECONDS = 3
 
 
 def pictures_a_second(view):
-    page, play = view.root.page, view.root.locator(".widget-play button").first
-    play.click()
+    page = view.root.page
+    view.play()
     time.sleep(0.5)
     page.evaluate("painted.length = 0")
     time.sleep(SECONDS)
     painted = page.evaluate("painted")
-    play.click()
-    time.sleep(0.5)
+    view.pause()
     return 1000 * (len(painted) - 1) / (painted[-1] - painted[0])
 
 

@@ -137,6 +137,23 @@ class PanelView:
         with self.redrawn():
             self.root.get_by_text(label, exact=True).click()
 
+    def play(self, pictures=4):
+        """One click must keep the pictures coming."""
+        self.click("Play")
+        for _ in range(pictures):
+            with self.redrawn():
+                pass
+
+    def pause(self):
+        self.root.get_by_text("Pause", exact=True).click()
+        self.expect_paused()
+
+    def expect_paused(self):
+        expect(self.root.locator(".mw-play")).to_have_text("Play")
+        call = self.call.text_content()
+        self.root.page.wait_for_timeout(600)
+        assert self.call.text_content() == call
+
     def press(self, label, key):
         with self.redrawn():
             self.control(label).locator(".noUi-handle").press(key)

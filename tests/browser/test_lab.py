@@ -11,7 +11,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from course_lib import panels
-from tests.browser.lab import NOTEBOOK, Lab, assert_maths_renders, scratch, server
+from tests.browser.lab import NOTEBOOK, Lab, PanelView, assert_maths_renders, scratch, server
 from tests.notebooks.reading import CHAPTERS, NAMES, read
 
 CHAPTER = "notebooks/U18_practice.ipynb"
@@ -114,6 +114,19 @@ def test_controls_by_hand(chromium, lab_server):
     lab.page.keyboard.press("Enter")
     expect(estimate.root).to_contain_text("choose from 100 to 100,000")
     expect(estimate.box("draws N")).to_have_value("12,345")
+    lab.close()
+
+
+def test_play_works_in_either_view_of_a_panel_until_another_is_used(chromium, lab_server):
+    code = "from course_lib import panels\nsteps = panels.step_viewer()\n"
+    lab = scratch(chromium, lab_server, code + "display(steps, steps, panels.flows())")
+    lab.run_all(n_panels=3)
+    first, second, other = map(PanelView, lab.page.locator(".mw-panel").all())
+    first.play()
+    second.pause()
+    second.play()
+    other.press("step t", "End")
+    first.expect_paused()
     lab.close()
 
 

@@ -42,11 +42,10 @@ def what_is_recorded(panel):
         red, blue = bricks(panel, WRONG), bricks(panel, DRAWS)
         panel.click("Step ▸")
     assert (bricks(panel, WRONG), bricks(panel, DRAWS)) == (red + 1, blue)
-    play = panel.root.locator(".widget-play button").first
-    play.click()
+    panel.play()
     expect(panel.said).to_contain_text(re.compile(r"Step 2\d: (accept|reject)"), timeout=60_000)
     panel.click("Reset")  # which also stops the play
-    expect(play.locator(".fa-play")).to_be_visible()
+    panel.expect_paused()
     expect(panel.said).to_contain_text("Step 9: propose")
     panel.press("step", "End")  # where the play would end
     middles = re.findall(r"M(\d+) ", panel.root.locator(".mw-plot").nth(2).inner_html())
@@ -131,8 +130,7 @@ def playground(panel):
         return 20 / 20_000 if unknown else panel.number("gain")
 
     panel.click("Step ▸")
-    play = panel.root.locator(".widget-play button").first
-    play.click()
+    panel.play()
     expect(panel.said).to_contain_text(re.compile(r"Iteration (2[7-9]|[3-9]\d)"), timeout=60_000)
     panel.click("Question 1")  # which also stops the play
     expect(panel.call).to_contain_text('evaluations=20000, sampler="langevin"')

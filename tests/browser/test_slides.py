@@ -44,20 +44,10 @@ def choose(panel, menu, option):
         keyboard.press("Enter")
 
 
-def play(panel):
-    button = panel.root.locator(".widget-play button").first
-    for _ in range(2):  # it goes on by itself
-        with panel.redrawn():
-            if button.locator(".fa-play").count():
-                button.click()
-    button.click()
-    expect(button.locator(".fa-play")).to_be_visible()
-    panel.root.page.wait_for_timeout(500)  # for a frame that was on its way
-
-
 def follow(panel, action):
     if action == "click *Play*":
-        play(panel)
+        panel.play()
+        panel.pause()
     elif action == "click *Reset*":
         panel.root.get_by_text("Reset", exact=True).click()  # which may have nothing to change
         expect(panel.call).to_have_text(re.compile(r"\((seed=1)?\)$"))
@@ -85,10 +75,11 @@ def work_every_control(hall):
             )
         with panel.redrawn():
             hall.page.keyboard.press("ArrowLeft" if on_the_left else "ArrowRight")
-    if panel.root.locator(".widget-play").count():
-        play(panel)
+    if panel.root.locator(".mw-play").count():
+        panel.play()
+        panel.pause()
         panel.click("Step ▸")  # so that Back leaves Rewind some way to go
-    labels = panel.root.locator(".mw-buttons > button").all_text_contents()
+    labels = panel.root.locator(".mw-buttons > button:not(.mw-play)").all_text_contents()
     reset = labels.index("Reset")  # the plan presses it. Backwards, each has something to change
     for label in labels[:reset][::-1] + labels[reset + 1 :]:
         panel.click(label)

@@ -89,11 +89,8 @@ def use_everything(page):
     expect(explorer.box("start")).to_have_value("−10")
     views["gibbs_zigzag"].click("break it: update both at once")
     steps.click("Rewind")
-    with steps.redrawn():
-        steps.root.locator(".fa-play").click()
-    steps.root.locator(".fa-pause").click()
-    expect(steps.root.locator(".widget-play > :visible")).to_have_count(1)
-    expect(steps.root.locator(".fa-play")).to_be_visible()
+    steps.play()
+    steps.pause()
 
     question = QUESTIONS["18-C-4"]
     page.get_by_text(question.lettered[question.right]).click()
