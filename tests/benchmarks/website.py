@@ -7,13 +7,17 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
+from course_lib import panels
 from tests.benchmarks import sliders
 from tests.browser.lab import browser, scratch, server
 from tests.browser.website import Quiet, build, serving
 from tests.reference import ROOT
 
 PAGES = ["index.html", "notebooks/U18_practice.html", "notebooks/11_1_theory.html"]
-PANELS = {"explorer": PAGES[0], "step_viewer": PAGES[1], "rejection": PAGES[2]}
+PANELS = {
+    name: PAGES[1 if ".practice." in getattr(panels, name).__module__ else 2]
+    for name in panels.__all__
+}
 SIZE = {"width": 1400, "height": 900}
 # Go straight to the first panel, and note when it is live, from the start of the navigation.
 NOTE_WHEN_LIVE = """addEventListener('DOMContentLoaded', () => {
@@ -47,10 +51,15 @@ def first_panel(chromium, address):
 def presses(page, handle, reach=4):
     """As sliders.presses does, for a handle of either kind."""
     handle.focus()
+    now, low, high = (
+        float(handle.get_attribute(f"aria-value{theirs}") or handle.get_attribute(ours) or 0)
+        for theirs, ours in [("now", "value"), ("min", "min"), ("max", "max")]
+    )
+    upwards = now < (low + high) / 2
     time.sleep(1.5)
     times = []
     for i in range(2 * reach + sliders.PRESSES):
-        page.keyboard.press("ArrowRight" if i // reach % 2 == 0 else "ArrowLeft")
+        page.keyboard.press("ArrowRight" if (i // reach % 2 == 0) == upwards else "ArrowLeft")
         times.append(page.evaluate(sliders.SETTLED, 150)[0])
     return times[2 * reach :]
 

@@ -1,6 +1,7 @@
 """Rejection sampling of N(0, I) under N(0, s²I), with an envelope that may be too low."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -28,6 +29,15 @@ def exact_acceptance(M: float, d: int) -> float:
     return float(np.trapezoid(np.minimum(radial(r, d, 1), M * radial(r, d, S)), r) / M)
 
 
+@lru_cache(maxsize=1)  # a move of M needs no new trials
+def trials(d: int, seed: int) -> tuple[Array, Array, Array]:
+    """Points x from g, with U·g and f at their distances from 0."""
+    rng = np.random.default_rng(seed)
+    # f/g depends on the distance from 0 alone, so beyond one dimension that is what we draw.
+    x = S * (rng.standard_normal(N) if d == 1 else np.sqrt(rng.chisquare(d, N)))
+    return x, rng.random(N) * radial(abs(x), d, S), radial(abs(x), d, 1)
+
+
 def rejection(**values: Value) -> Panel:
     """Rejection sampling, with M at `ratio` times its best. Keywords: ratio, d, seed."""
     axes = dart_ax, kept_ax = new_axes("AB")
@@ -35,12 +45,9 @@ def rejection(**values: Value) -> Panel:
     kept_ax.set(title="The kept points against f", ylabel="density")
 
     def draw(ratio: float, d: int, seed: int) -> Report:
-        M, rng = ratio * S**d, np.random.default_rng(seed)
-        # f/g depends on the distance from 0 alone, so beyond one dimension that is what we draw.
-        x = S * (rng.standard_normal(N) if d == 1 else np.sqrt(rng.chisquare(d, N)))
+        M, (x, u_g, f_x) = ratio * S**d, trials(d, seed)
         window, half = ((-5, 5), 0.5) if d == 1 else ((0, 11), 1)
-        height = rng.random(N) * M * half * radial(abs(x), d, S)
-        kept = height <= half * radial(abs(x), d, 1)
+        height, kept = half * M * u_g, M * u_g <= f_x
 
         grid = np.linspace(*window, 200)
         f, envelope = half * radial(abs(grid), d, 1), M * half * radial(abs(grid), d, S)
