@@ -57,11 +57,14 @@ SETTLED = """async quiet => {
 }"""
 
 
-def presses(page, slider, quiet, reach=4):
+def presses(handle, quiet=150, reach=4):
     """The time of each press, as the handle goes `reach` stops away and back, again and again."""
-    handle = page.locator(".noUi-handle").nth(slider)
+    page = handle.page
     handle.focus()
-    now, low, high = (float(handle.get_attribute(f"aria-value{k}")) for k in ("now", "min", "max"))
+    now, low, high = (
+        float(handle.get_attribute(f"aria-value{in_lab}") or handle.get_attribute(on_site) or 0)
+        for in_lab, on_site in [("now", "value"), ("min", "min"), ("max", "max")]
+    )
     times, upwards = [], now < (low + high) / 2
     for i in range(2 * reach + PRESSES):
         page.keyboard.press("ArrowRight" if (i // reach % 2 == 0) == upwards else "ArrowLeft")
@@ -91,13 +94,14 @@ def measure(chromium, info, name, results):
     lab = scratch(chromium, info, code if ours else peer, size=(1400, 900))
     page = lab.page
     lab.run_all()
-    page.locator(".noUi-handle").first.wait_for()
+    handles = page.locator(".noUi-handle")
+    handles.first.wait_for()
     time.sleep(1.5)
     page.evaluate(WATCH)
-    results[name] += presses(page, 0, 350 if name in PEERS else 150)
+    results[name] += presses(handles.first, 350 if name in PEERS else 150)
     if name == "explorer":
-        results["iterations"] += presses(page, 3, 150, reach=1)
-        results["chains"] += presses(page, 4, 150, reach=1)[::2]  # those that add a chain
+        results["iterations"] += presses(handles.nth(3), reach=1)
+        results["chains"] += presses(handles.nth(4), reach=1)[::2]  # those that add a chain
     if name in ("explorer", FLOOR):
         results[f"drag {name}"].append(drag(page))
     lab.close()

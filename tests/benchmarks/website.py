@@ -48,22 +48,6 @@ def first_panel(chromium, address):
     return ms / 1000, sum(len(gzip.compress(path.read_bytes(), 6)) for path in Noting.sent) / 1e6
 
 
-def presses(page, handle, reach=4):
-    """As sliders.presses does, for a handle of either kind."""
-    handle.focus()
-    now, low, high = (
-        float(handle.get_attribute(f"aria-value{theirs}") or handle.get_attribute(ours) or 0)
-        for theirs, ours in [("now", "value"), ("min", "min"), ("max", "max")]
-    )
-    upwards = now < (low + high) / 2
-    time.sleep(1.5)
-    times = []
-    for i in range(2 * reach + sliders.PRESSES):
-        page.keyboard.press("ArrowRight" if (i // reach % 2 == 0) == upwards else "ArrowLeft")
-        times.append(page.evaluate(sliders.SETTLED, 150)[0])
-    return times[2 * reach :]
-
-
 def on_site(chromium, home, name):
     with chromium.new_context(viewport=SIZE) as context:
         page = context.new_page()
@@ -73,7 +57,8 @@ def on_site(chromium, home, name):
         view.and_(page.locator("[data-state=live]")).wait_for(timeout=120_000)
         view.evaluate("view => view.classList.add('jp-OutputArea')")  # where WATCH looks
         page.evaluate(sliders.WATCH)
-        return presses(page, view.get_by_role("slider").first)
+        time.sleep(1.5)
+        return sliders.presses(view.get_by_role("slider").first)
 
 
 def in_jupyter(chromium, info, name):
@@ -81,7 +66,8 @@ def in_jupyter(chromium, info, name):
     lab = scratch(chromium, info, code, size=tuple(SIZE.values()))
     lab.run_all(1)
     lab.page.evaluate(sliders.WATCH)
-    times = presses(lab.page, lab.page.locator(".noUi-handle").first)
+    time.sleep(1.5)
+    times = sliders.presses(lab.page.locator(".noUi-handle").first)
     lab.close()
     return times
 
